@@ -1,0 +1,33 @@
+import type { Subject } from './finding.ts';
+import type { Path } from './path.ts';
+
+/** Where a failure was found. `location` is a template and line, ready to print. */
+export interface Site {
+  readonly subject?: Subject;
+  readonly source?: string;
+  readonly path?: Path;
+  readonly location?: string;
+}
+
+/** A fault in the input, the cluster or another program. It is printed without a stack. */
+export class Failure extends Error {
+  readonly exitCode: number = 1;
+
+  constructor(
+    message: string,
+    readonly remedy: string,
+    readonly site: Site = {},
+  ) {
+    super(message);
+  }
+}
+
+/** A fault in how we were called. */
+export class UsageFailure extends Failure {
+  override readonly exitCode: number = 2;
+}
+
+/** The message of anything thrown. */
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,72 @@
+import { CST } from 'yaml';
+import { doubleQuote, isPlainSafe, resolvePlain, type Primitive } from './go-scalars.ts';
+import { problemOf } from './problems.ts';
+import type { Scalar, Source } from './tree.ts';
+
+const STYLES: Readonly<Record<string, Scalar['style']>> = { '"': 'double', "'": 'single', '|': 'block', '>': 'block' };
+const TYPED_TAG = /^tag:yaml\.org,2002:(?:int|float|bool|null)$/;
+const BINARY_TAG = 'tag:yaml.org,2002:binary';
+
+/** The scalar in a slice of the source. Nothing is decoded until it is asked for. */
+export function scalarAt(source: Source, start: number, end: number, indent: number, tag?: string): Scalar {
+  const spelling = source.text.slice(start, end);
+  const style = STYLES[spelling.charAt(0)] ?? 'plain';
+  return { type: 'scalar', style, spelling, tag, origin: { source, start, end, indent } };
+}
+
+/** A new scalar that Go reads as this value. */
+export function scalarOf(value: Primitive): Scalar {
+  if (typeof value !== 'string') return { type: 'scalar', style: 'plain', spelling: String(value) };
+  return isPlainSafe(value) ? { type: 'scalar', style: 'plain', spelling: value } : quoted(value);
+}
+
+export function quoted(text: string): Scalar {
+  return { type: 'scalar', style: 'double', spelling: doubleQuote(text), decoded: text };
+}
+
+/** The characters of a scalar, whatever its type: `0755` and not 493. */
+export function textOf(scalar: Scalar): string {
+  return (scalar.decoded ??= decode(scalar));
+}
+
+/** The scalar as Go reads it. */
+export function primitiveOf(scalar: Scalar): Primitive {
+  const text = textOf(scalar);
+  if (scalar.tag === BINARY_TAG) return Buffer.from(text, 'base64').toString();
+  const typed = scalar.tag === undefined ? scalar.style === 'plain' : TYPED_TAG.test(scalar.tag);
+  return typed ? resolvePlain(text) : text;
+}
+
+/** Kubernetes makes every key a string, after typing it: `on` is the key "true". */
+export function keyOf(scalar: Scalar): string {
+  return String(primitiveOf(scalar));
+}
+
+function decode(scalar: Scalar): string {
+  const { style, spelling, origin } = scalar;
+  if (style === 'plain' && !spelling.includes('\n')) return spelling;
+  if (style !== 'block' && style !== 'plain' && /^.[^\n\\']*.$/.test(spelling)) return spelling.slice(1, -1);
+  const refuse = (_offset: number, code: string): void => origin?.source.fail(origin.start, problemOf(code));
+  return CST.resolveAsScalar(tokenOf(scalar), false, refuse).value;
+}
+
+function tokenOf({ style, spelling, origin }: Scalar): CST.FlowScalar | CST.BlockScalar {
+  const position = { offset: 0, indent: origin?.indent ?? 0 };
+  switch (style) {
+    case 'plain':
+      return { type: 'scalar', ...position, source: spelling };
+    case 'single':
+      return { type: 'single-quoted-scalar', ...position, source: spelling };
+    case 'double': {
+      // Go alone knows the escape \'.
+      const source = spelling.replace(/\\[^]/g, (escape) => (escape === "\\'" ? "'" : escape));
+      return { type: 'double-quoted-scalar', ...position, source };
+    }
+    case 'block': {
+      const lines = `${spelling}\n`;
+      const header = /^.[-+\d]*/.exec(lines)?.[0] ?? '';
+      const props: CST.Token[] = [{ type: 'block-scalar-header', ...position, source: header }];
+      return { type: 'block-scalar', ...position, props, source: lines.slice(lines.indexOf('\n') + 1) };
+    }
+  }
+}

@@ -1,0 +1,133 @@
+import type { Path } from '../findings/path.ts';
+
+/** The text of one document, with every line break that Go knows as LF or CRLF, and a final one. */
+export interface Source {
+  readonly text: string;
+  /** Refuses the document, naming the line at this offset. */
+  fail(offset: number, problem: string): never;
+}
+
+export type Node = Scalar | Collection;
+
+export interface Scalar {
+  readonly type: 'scalar';
+  readonly style: 'plain' | 'single' | 'double' | 'block';
+  /** As written, quotes or block header included. */
+  readonly spelling: string;
+  readonly tag?: string;
+  /** Absent on a scalar that we made. `indent` is the column of the collection that holds it. */
+  readonly origin?: { readonly source: Source; readonly start: number; readonly end: number; readonly indent: number };
+  decoded?: string;
+}
+
+/** Where an entry stands in the source. */
+export interface Place {
+  /** The key or the dash. */
+  readonly start: number;
+  readonly keyEnd: number;
+  /** Just past the colon or the dash; -1 where there is none. */
+  readonly indicatorEnd: number;
+  /** The value, or its anchor or tag. */
+  readonly valueStart: number;
+  readonly end: number;
+  /** The value is neither a block collection nor a block scalar. */
+  readonly inline: boolean;
+}
+
+/** A key and its value, or a list item. Edits are marks on entries, which `splice.ts` turns into text. */
+export interface Entry {
+  key: string;
+  value: Node;
+  /** Absent on an entry that we added, or that a merge supplies. */
+  readonly place?: Place;
+  change?: 'respelt' | 'replaced' | 'removed';
+  renamed?: boolean;
+  /** Something at or below this entry was edited. */
+  touched?: boolean;
+  /** The node that an alias names. `value` is a copy of it, so neither sees the other's edits. */
+  readonly anchor?: Node;
+  /** `merge` is a `<<` entry; the entries it supplies follow it as `inherited`. */
+  role?: 'merge' | 'inherited';
+  /** An earlier entry with the same key, which this one overrides. */
+  shadows?: Entry;
+}
+
+export class Collection {
+  /** Entries as written and added, removed ones included. Undefined until something asks for them. */
+  loaded: Entry[] | undefined;
+  private readonly load: (() => Entry[]) | undefined;
+  private cachedFields: Map<string, Entry> | undefined;
+  private cachedItems: Entry[] | undefined;
+
+  constructor(
+    readonly type: 'map' | 'list',
+    /** `braceless` is the one-pair map in `[a: b]`; `made` is not in the source at all. */
+    readonly style: 'block' | 'flow' | 'braceless' | 'made',
+    entries: Entry[] | (() => Entry[]),
+  ) {
+    if (Array.isArray(entries)) this.loaded = entries;
+    else this.load = entries;
+  }
+
+  get entries(): Entry[] {
+    return (this.loaded ??= this.load?.() ?? []);
+  }
+
+  /** A map as Go reads it: of two entries with one key, the later counts. */
+  get fields(): Map<string, Entry> {
+    if (this.cachedFields) return this.cachedFields;
+    const fields = new Map<string, Entry>();
+    for (const entry of this.entries) {
+      if (entry.role === 'merge' || entry.change === 'removed') continue;
+      entry.shadows = fields.get(entry.key);
+      fields.set(entry.key, entry);
+    }
+    return (this.cachedFields = fields);
+  }
+
+  get items(): Entry[] {
+    return (this.cachedItems ??= this.entries.filter((entry) => entry.change !== 'removed'));
+  }
+
+  child(step: string | number): Entry | undefined {
+    if (this.type === 'map') return typeof step === 'string' ? this.fields.get(step) : undefined;
+    return typeof step === 'number' ? this.items[step] : undefined;
+  }
+
+  children(): Iterable<[string | number, Entry]> {
+    return this.type === 'map' ? this.fields.entries() : this.items.entries();
+  }
+
+  add(entry: Entry): void {
+    this.entries.push(entry);
+    this.cachedFields?.set(entry.key, entry);
+    this.cachedItems?.push(entry);
+  }
+
+  /** Takes the entry out, and any that it overrode, since those would count again. */
+  remove(entry: Entry): void {
+    for (let gone: Entry | undefined = entry; gone; gone = gone.shadows) gone.change = 'removed';
+    this.cachedFields?.delete(entry.key);
+    this.cachedItems = undefined;
+  }
+
+  /** To be called after changing keys or roles directly. */
+  reindex(): void {
+    this.cachedFields = this.cachedItems = undefined;
+  }
+}
+
+export function entryAt(root: Node, path: Path): Entry | undefined {
+  let node = root;
+  let entry: Entry | undefined;
+  for (const step of path) {
+    entry = node.type === 'scalar' ? undefined : node.child(step);
+    if (!entry) return undefined;
+    node = entry.value;
+  }
+  return entry;
+}
+
+export function nodeAt(root: Node, path: Path): Node | undefined {
+  return path.length === 0 ? root : entryAt(root, path)?.value;
+}
