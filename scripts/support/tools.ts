@@ -1,0 +1,38 @@
+// The real programs that tests and benchmarks run, installed from conda-forge into an ignored cache on first use.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CACHE } from './paths.ts';
+
+const TOOLS = {
+  helm3: ['kubernetes-helm=3.19', 'bin/helm'],
+  helm4: ['kubernetes-helm=4.2', 'bin/helm'],
+  kubectl: ['kubernetes-client=1.34', 'bin/kubectl'],
+  apiserver: ['kubernetes-server=1.34', 'bin/kube-apiserver'],
+  etcd: ['etcd=3.4', 'bin/etcd'],
+  tofu: ['opentofu=1.11', 'bin/tofu'],
+  'provider-3.0.1': ['terraform-provider-helm=3.0.1', 'plugins'],
+  'provider-3.1.2': ['terraform-provider-helm=3.1.2', 'plugins'],
+  helmfile: ['helmfile=1.5', 'bin/helmfile'],
+  kustomize: ['kustomize=5.8', 'bin/kustomize'],
+  yq: ['go-yq=4.53', 'bin/yq'],
+} as const;
+
+export type ToolName = keyof typeof TOOLS;
+export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
+
+/** The path of a program; for a provider, of the folder that serves as a filesystem mirror. */
+export function tool(name: ToolName): string {
+  const [spec, file] = TOOLS[name];
+  const prefix = join(CACHE, 'tools', name);
+  const path = join(prefix, file);
+  if (existsSync(path)) return path;
+  console.error(`Installing ${spec} from conda-forge`);
+  const args = ['create', '--quiet', '--yes', '--prefix', prefix, '--override-channels', '-c', 'conda-forge', spec];
+  const result = spawnSync('micromamba', args, { stdio: ['ignore', 2, 2] });
+  if (result.error) {
+    throw new Error(`micromamba is needed to install ${spec}, and is not on PATH. See https://mamba.readthedocs.io`);
+  }
+  if (!existsSync(path)) throw new Error(`micromamba could not install ${spec}`);
+  return path;
+}

@@ -1,0 +1,64 @@
+import type { Path } from '../../findings/path.ts';
+import { isCrd } from '../../kubernetes/crd.ts';
+import type { Resource } from '../../manifest/resource.ts';
+import type { Fix } from '../fix.ts';
+import { findCollision } from './collisions.ts';
+import { warnOfEncoded } from './encoded.ts';
+import { Leftovers } from './leftovers.ts';
+import { mentionsIn, type Moves } from './mentions.ts';
+import { References } from './references.ts';
+
+export const moveNamespace: Fix = {
+  name: 'move-namespace',
+  run(resources, context) {
+    const pairs = context.options.moves.map(({ from, to }) => [from, to ?? context.namespace.required()] as const);
+    const moves: Moves = new Map(pairs.filter(([from, to]) => from !== to));
+    if (moves.size === 0) return;
+    const references = new References(resources);
+    const unseen = new Set(resources.length > 0 ? moves.keys() : []);
+    for (const resource of resources) {
+      warnOfEncoded(resource, moves);
+      for (const from of moveIn(resource, moves, references)) unseen.delete(from);
+    }
+    for (const from of unseen) {
+      context.warn(`nothing mentions the namespace ${from}`, 'Check the spelling in --move, or take the option away.');
+    }
+  },
+};
+
+export const refuseCollisions: Fix = {
+  name: moveNamespace.name,
+  run(resources, context) {
+    if (context.options.moves.length > 0) findCollision(resources, context);
+  },
+};
+
+/** Gives the namespaces whose names it met, as a reference or not. */
+function moveIn(resource: Resource, moves: Moves, references: References): Set<string> {
+  const names = [...moves.keys()];
+  const met = new Set<string>();
+  const leftovers = new Leftovers(resource);
+  const edits: (() => void)[] = [];
+  resource.walk(names, (path, text) => {
+    if (isCrd(resource) && isDefinition(path)) return false;
+    const key = path.at(-1);
+    if (typeof key === 'string' && moves.has(key)) leftovers.key(path, key);
+    for (const name of names) if (key === name || text?.includes(name)) met.add(name);
+    const moving = mentionsIn(path, text ?? '', moves).filter((mention) => {
+      const verdict = references.judge(resource, mention);
+      if (verdict === 'unsure') leftovers.mention(mention);
+      return verdict === 'reference';
+    });
+    const summary = [...new Set(moving.map(({ from, to }) => `${from} to ${to}`))].join(', ');
+    if (moving.length > 0) edits.push(() => resource.rewrite(path, moving, `moved ${summary}`));
+    return true;
+  });
+  // Edits wait for the walk, so that every mention is judged by the object as it came.
+  for (const edit of edits) edit();
+  return met;
+}
+
+/** Of a CRD's spec, only the conversion webhook names a namespace. The rest describes other objects. */
+function isDefinition(path: Path): boolean {
+  return path[0] === 'status' || (path[0] === 'spec' && path.length === 2 && path[1] !== 'conversion');
+}

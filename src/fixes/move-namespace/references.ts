@@ -1,0 +1,103 @@
+// Applies the rules in kubernetes/namespace-references.ts to one mention.
+import { endsWith, type Path } from '../../findings/path.ts';
+import { CA_INJECTION } from '../../kubernetes/annotations.ts';
+import {
+  ARGUMENT,
+  CLUSTER_OWNED,
+  CONTROL_PLANE_ACCOUNT,
+  EXCLUSION,
+  FIELD_REFERENCES,
+  FIXED_VALUES,
+  isSystemNamespace,
+  NAMESPACE_FLAG,
+  NAMESPACE_FLAG_IN_TEXT,
+  TEXT_REFERENCES,
+  type FieldReference,
+} from '../../kubernetes/namespace-references.ts';
+import type { Resource } from '../../manifest/resource.ts';
+import { matchAt, textBefore, type Mention } from './mentions.ts';
+
+/** `cluster` is a reference to something of the cluster's own, which stays where it is. */
+export type Verdict = 'reference' | 'cluster' | 'unsure';
+
+export function fixedValueAt(path: Path): 'label' | 'image' | 'name' | undefined {
+  return FIXED_VALUES.find(({ tail }) => endsWith(path, tail))?.is;
+}
+
+/** The words that say what a value is for: its keys, its variable's name, and the flag or text before it. */
+export function captionOf(resource: Resource, mention: Mention): string {
+  const { path } = mention;
+  const variable = path.at(-1) === 'value' ? resource.string([...path.slice(0, -1), 'name']) : undefined;
+  const keys = path.filter((step) => typeof step === 'string');
+  return [...keys, variable?.slice(0, 256), previousArgument(resource, path), textBefore(mention)].join(' ');
+}
+
+function previousArgument(resource: Resource, path: Path): string | undefined {
+  const previous = endsWith(path, ARGUMENT)
+    ? resource.string([...path.slice(0, -1), Number(path.at(-1)) - 1])
+    : undefined;
+  return previous?.startsWith('-') && previous.length <= 256 && !previous.includes('=') ? previous : undefined;
+}
+
+export class References {
+  /** The objects of the stream before any move, as `Kind namespace/name`. */
+  private readonly objects: ReadonlySet<string>;
+
+  constructor(resources: readonly Resource[]) {
+    this.objects = new Set(resources.map(({ groupKind, id }) => `${groupKind} ${id.namespace}/${id.name}`));
+  }
+
+  judge(resource: Resource, mention: Mention): Verdict {
+    const verdict = mention.text === mention.from ? this.wholeValue(resource, mention) : this.inText(mention);
+    const excludes =
+      verdict === 'reference' && isSystemNamespace(mention.from) && EXCLUSION.test(captionOf(resource, mention));
+    return excludes ? 'unsure' : verdict;
+  }
+
+  private wholeValue(resource: Resource, { path, from }: Mention): Verdict {
+    if (resource.groupKind === 'Namespace' && path.join('/') === 'metadata/name') return 'reference';
+    if (NAMESPACE_FLAG.test(previousArgument(resource, path) ?? '')) return 'reference';
+    const rule = FIELD_REFERENCES.find((candidate) => fits(resource, path, candidate));
+    if (rule?.selector) return isSystemNamespace(from) ? 'unsure' : 'reference';
+    if (!rule || fixedValueAt(path)) return 'unsure';
+    return path.at(-1) === 'namespace' && this.namesClusterObject(resource, path, from) ? 'cluster' : 'reference';
+  }
+
+  /** Whether a `namespace` key, with the keys beside it, points at something of the cluster's. */
+  private namesClusterObject(resource: Resource, path: Path, namespace: string): boolean {
+    const named = (map: Path, kind: string): boolean =>
+      this.isClusterOwned(resource.string([...map, 'kind']) ?? kind, namespace, resource.string([...map, 'name']));
+    const map = path.slice(0, -1);
+    if (map.join('/') !== 'metadata') return named(map, 'Service');
+    // A binding works only in the namespace of its Role.
+    return named(map, resource.id.kind) || (resource.id.kind === 'RoleBinding' && named(['roleRef'], 'Role'));
+  }
+
+  private inText({ path, text, index, from }: Mention): Verdict {
+    if (fixedValueAt(path)) return 'unsure';
+    if (endsWith(path, [CA_INJECTION]) && index === 0 && text[from.length] === '/') return 'reference';
+    for (const rule of endsWith(path, ARGUMENT) ? [...TEXT_REFERENCES, NAMESPACE_FLAG_IN_TEXT] : TEXT_REFERENCES) {
+      const after = matchAt(rule.after, text, index + from.length);
+      const before = after && matchAt(rule.before, text, index);
+      if (!before) continue;
+      const name = before[1] ?? after[1];
+      if (rule.names && this.isClusterOwned(rule.names, from, name)) return 'cluster';
+      if (!rule.onlyIfMoving || this.objects.has(`${rule.names} ${from}/${name}`)) return 'reference';
+    }
+    return 'unsure';
+  }
+
+  private isClusterOwned(kind: string, namespace: string, name = ''): boolean {
+    const object = `${kind} ${namespace}/${name}`;
+    const isAccount = kind === 'ServiceAccount' && namespace === 'kube-system' && CONTROL_PLANE_ACCOUNT.test(name);
+    return CLUSTER_OWNED.has(object) || (isAccount && !this.objects.has(object));
+  }
+}
+
+function fits(resource: Resource, path: Path, { tail, beside }: FieldReference): boolean {
+  if (!endsWith(path, tail)) return false;
+  if (!beside) return true;
+  const neighbour = [...path.slice(0, -beside.up), beside.key];
+  const values = resource.typeAt(neighbour) === 'list' ? resource.strings(neighbour) : [resource.string(neighbour)];
+  return values.some((value) => beside.fits.test(value ?? ''));
+}

@@ -1,0 +1,25 @@
+import { FILENAME_MARKER } from '../manifest/document.ts';
+import type { Resource } from '../manifest/resource.ts';
+
+export const RESOURCE_POLICY = 'helm.sh/resource-policy';
+export const HOOK = 'helm.sh/hook';
+export const RELEASE_NAME = 'meta.helm.sh/release-name';
+export const RELEASE_NAMESPACE = 'meta.helm.sh/release-namespace';
+/** Holds a copy of the whole object, and so of a Secret's data. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** cert-manager's keys whose value is `namespace/name`. */
+export const CA_INJECTION = /^(?:cert-manager\.io|certmanager\.k8s\.io)\/inject-ca-from(?:-secret)?$/;
+
+export function isHelmAnnotation(key: string): boolean {
+  return key.startsWith('helm.sh/') || key.startsWith('meta.helm.sh/') || key === FILENAME_MARKER;
+}
+
+export function isHook(resource: Resource): boolean {
+  return resource.annotation(HOOK) !== undefined;
+}
+
+export function markKeep(resource: Resource): void {
+  if (resource.annotation(RESOURCE_POLICY) === 'keep') return;
+  resource.set(['metadata', 'annotations', RESOURCE_POLICY], 'keep', 'marked keep, so that Helm never deletes it');
+}

@@ -1,0 +1,25 @@
+import { EACH, type Path } from '../findings/path.ts';
+import { CONVERSION_CLIENT, CRD, V1BETA1_CONVERSION_CLIENT } from './crd.ts';
+
+export const CLUSTER_ROLE_BINDING = 'ClusterRoleBinding.rbac.authorization.k8s.io';
+export const VOLUME_CLAIM = 'PersistentVolumeClaim';
+
+export const WEBHOOK_CONFIGURATIONS: readonly string[] = [
+  'MutatingWebhookConfiguration.admissionregistration.k8s.io',
+  'ValidatingWebhookConfiguration.admissionregistration.k8s.io',
+];
+
+/** The kinds whose deletion takes data with it, and what that data is. */
+export const DATA_KINDS: ReadonlyMap<string, string> = new Map([
+  ['Namespace', 'everything in it'],
+  [CRD, 'every object of its kind'],
+  ['PersistentVolume', 'its data'],
+  [VOLUME_CLAIM, 'its data'],
+]);
+
+/** Where an object tells the API server to call a Service: maps with a `service` and a `caBundle`. */
+export const SERVICE_CLIENTS: ReadonlyMap<string, readonly Path[]> = new Map([
+  ...WEBHOOK_CONFIGURATIONS.map((kind): [string, Path[]] => [kind, [['webhooks', EACH, 'clientConfig']]]),
+  ['APIService.apiregistration.k8s.io', [['spec']]],
+  [CRD, [CONVERSION_CLIENT, V1BETA1_CONVERSION_CLIENT]],
+]);
