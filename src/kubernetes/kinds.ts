@@ -9,13 +9,8 @@ export const WEBHOOK_CONFIGURATIONS: readonly string[] = [
   'ValidatingWebhookConfiguration.admissionregistration.k8s.io',
 ];
 
-/** The kinds whose deletion takes data with it, and what that data is. */
-export const DATA_KINDS: ReadonlyMap<string, string> = new Map([
-  ['Namespace', 'everything in it'],
-  [CRD, 'every object of its kind'],
-  ['PersistentVolume', 'its data'],
-  [VOLUME_CLAIM, 'its data'],
-]);
+/** The kinds whose deletion takes data with it. */
+export const DATA_KINDS: ReadonlySet<string> = new Set(['Namespace', CRD, 'PersistentVolume', VOLUME_CLAIM]);
 
 /** Where an object tells the API server to call a Service: maps with a `service` and a `caBundle`. */
 export const SERVICE_CLIENTS: ReadonlyMap<string, readonly Path[]> = new Map([

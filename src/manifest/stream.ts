@@ -8,7 +8,7 @@ import { MAX_INPUT_BYTES } from './limits.ts';
 import { Resource, type TypeMeta } from './resource.ts';
 import { primitiveOf } from './scalar.ts';
 import { entryAt, nodeAt, type Collection, type Node } from './tree.ts';
-import { isNull } from './value.ts';
+import { isNull, valueOf, type Value } from './value.ts';
 
 /** A document and the objects in it: one, those of a List, or none. */
 export interface Part {
@@ -34,6 +34,11 @@ export function readStream(content: Buffer | string, name: string, findings = ne
     }
     return { document, resources };
   });
+}
+
+/** The documents of a YAML file that holds no Kubernetes objects, as Go reads them. */
+export function readData(content: Buffer, name: string): Value[] {
+  return splitDocuments({ name, text: decode(content, name) }).map((document) => valueOf(document.root));
 }
 
 export function resourcesIn(parts: readonly Part[]): Resource[] {

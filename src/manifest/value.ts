@@ -8,7 +8,7 @@ export interface Fields {
   [key: string]: Value;
 }
 
-export function isFields(value: Value | undefined): value is Fields {
+export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 

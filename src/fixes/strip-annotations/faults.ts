@@ -40,3 +40,8 @@ export function isAskedFor(key: string, globs: AnnotationGlobs): boolean {
 function matches(key: string, globs: readonly string[]): boolean {
   return globs.some((glob) => isMatch(key, glob, { caseSensitive: true }));
 }
+
+/** Whether the fix would take this off an object. */
+export function isUnwanted(key: string, value: string, globs: AnnotationGlobs): boolean {
+  return !isKept(key, globs) && (isAskedFor(key, globs) || faultOf(key, value, 'own') !== undefined);
+}

@@ -1,0 +1,86 @@
+import { reasonOf, UsageFailure } from '../../findings/failure.ts';
+import { isSubdomain } from '../../kubernetes/names.ts';
+
+export interface Parameters {
+  readonly releaseName: string;
+  readonly valuesFiles: readonly string[];
+  readonly values: string | undefined;
+  readonly set: Readonly<Record<string, string>>;
+  readonly args: readonly string[];
+}
+
+interface Parameter {
+  readonly name: string;
+  readonly string?: string;
+  readonly array?: string[];
+  readonly map?: Record<string, string>;
+}
+
+const SHAPES = {
+  'release-name': 'string',
+  'values-files': 'array',
+  values: 'string',
+  set: 'map',
+  args: 'array',
+} as const;
+const REMEDY = `The parameters are ${Object.entries(SHAPES)
+  .map(([name, shape]) => `${name} (${shape})`)
+  .join(', ')}.`;
+
+export function readParameters(env: NodeJS.ProcessEnv): Parameters {
+  const list = parse(env.ARGOCD_APP_PARAMETERS || 'null');
+  const all = (name: keyof typeof SHAPES): Parameter[] => list.filter((parameter) => parameter.name === name);
+  // An Application outside Argo CD's own namespace is called NAMESPACE_NAME.
+  const releaseName = all('release-name').at(-1)?.string || env.ARGOCD_APP_NAME?.split('_').at(-1);
+  if (!releaseName) {
+    throw new UsageFailure(
+      'ARGOCD_APP_NAME is not set',
+      '"helm-fixup argocd" is the generate command of an Argo CD plugin.',
+    );
+  }
+  // Helm runs this name as a template.
+  if (releaseName.length > 53 || !isSubdomain(releaseName)) {
+    const remedy = 'Set release-name to at most 53 lower-case letters, digits, dots and hyphens.';
+    throw new UsageFailure(`${JSON.stringify(releaseName)} is not a valid release name`, remedy);
+  }
+  return {
+    releaseName,
+    valuesFiles: all('values-files').flatMap(({ array }) => array ?? []),
+    values: all('values').at(-1)?.string,
+    set: Object.fromEntries(all('set').flatMap(({ map }) => Object.entries(map ?? {}))),
+    args: all('args').flatMap(({ array }) => array ?? []),
+  };
+}
+
+function parse(json: string): Parameter[] {
+  let list: unknown;
+  try {
+    list = JSON.parse(json) ?? [];
+  } catch (error) {
+    // The parser's message quotes the text, which may hold values that are secret.
+    throw new UsageFailure(
+      `ARGOCD_APP_PARAMETERS is not JSON${/ at position \d+/.exec(reasonOf(error))?.[0] ?? ''}`,
+      REMEDY,
+    );
+  }
+  if (!Array.isArray(list)) throw new UsageFailure('ARGOCD_APP_PARAMETERS is not a list', REMEDY);
+  return list.map(checked);
+}
+
+function checked(parameter: unknown): Parameter {
+  const { name, ...fields } = Object(parameter) as Record<string, unknown>;
+  const shape = Object.entries(SHAPES).find(([known]) => known === name)?.[1];
+  if (!shape) throw new UsageFailure(`there is no parameter ${JSON.stringify(name)}`, REMEDY);
+  for (const [field, value] of Object.entries(fields).filter(([, given]) => given !== null)) {
+    const given = Array.isArray(value) ? 'array' : typeof value === 'object' ? 'map' : 'string';
+    const texts: unknown[] = given === 'string' ? [value] : Object.values(value as object);
+    if (
+      field !== shape ||
+      given !== shape ||
+      !texts.every((text) => typeof text === 'string' && !text.includes('\0'))
+    ) {
+      throw new UsageFailure(`the parameter ${String(name)} takes ${shape === 'array' ? 'an' : 'a'} ${shape}`, REMEDY);
+    }
+  }
+  return parameter as Parameter;
+}
