@@ -1,0 +1,123 @@
+// --crds apply: the only code that writes to a cluster. It never deletes an object.
+import { byName } from '../../crds/standalone.ts';
+import { Failure } from '../../findings/failure.ts';
+import { someOf } from '../../findings/words.ts';
+import { CONVERSION_CLIENT, DUMMY_CA_BUNDLE } from '../../kubernetes/crd.ts';
+import type { Resource } from '../../manifest/resource.ts';
+import { Client, ClusterFailure, mapGently, type Request } from '../client.ts';
+import type { Target } from '../kubeconfig.ts';
+import { caBundleOf, CRDS_PATH, FIELD_MANAGER, type CrdObject } from './crd-object.ts';
+import { applyBody, refuseIfOwnedElsewhere, type Release } from './desired.ts';
+import { lossesBetween } from './losses.ts';
+import { waitUntilServed } from './readiness.ts';
+
+export interface Application {
+  readonly crds: readonly Resource[];
+  readonly target: Target;
+  readonly release: Release;
+  /** The names of those that are leaving a release. */
+  readonly mustKeep: ReadonlySet<string | undefined>;
+  /** Whether we stripped this annotation from the CRD, and would strip it with the value that it has live. */
+  isStripped(crd: Resource, key: string, liveValue: string): boolean;
+  progress(text: string): void;
+}
+
+interface Step {
+  readonly name: string;
+  readonly crd: Resource;
+  readonly body: string;
+}
+
+const DEADLINE_SECONDS = 120;
+const LOSSES_SHOWN = 20;
+
+/** Dry-runs every CRD, which changes nothing, and gives the function that writes them. */
+export async function prepareApply(application: Application): Promise<() => Promise<void>> {
+  const client = new Client(application.target, DEADLINE_SECONDS);
+  const crds = [...byName(application.crds)];
+  const counted = (doing: string): (() => void) => {
+    let started = 0;
+    return () => application.progress(`${doing} CRD ${++started} of ${crds.length}`);
+  };
+  const checking = counted('checking');
+  const planned = await mapGently(
+    crds,
+    ([name, crd]) => (checking(), about(crd, 'no CRD was written', plan(client, name, crd, application))),
+  );
+  for (const { crd, losses } of planned.filter((step) => step.losses.length > 0)) {
+    const remedy =
+      'Stored objects lose these on their next write. If the chart is older than the live CRD, use --crds omit.';
+    crd.warn(undefined, `the live CRD has what this one lacks: ${someOf(losses, LOSSES_SHOWN)}`, remedy);
+  }
+  return async () => {
+    const applying = counted('applying');
+    await mapGently(
+      planned,
+      (step) => (applying(), about(step.crd, 'some CRDs may be written', write(client, step, application))),
+    );
+    application.progress('waiting until the CRDs are served');
+    await waitUntilServed(
+      client,
+      planned.map(({ name }) => name),
+    );
+  };
+}
+
+async function plan(
+  client: Client,
+  name: string,
+  crd: Resource,
+  application: Application,
+): Promise<Step & { losses: string[] }> {
+  if (!crd.id.apiVersion.endsWith('/v1'))
+    crd.fail(['apiVersion'], `${crd.id.apiVersion} cannot be applied`, 'Convert it with --upgrade-apis.');
+  const live = await client.find<CrdObject>({ path: `${CRDS_PATH}/${name}` });
+  if (live) refuseIfOwnedElsewhere(crd, live, application.release);
+  const step = { name, crd, body: applyBody(crd, live, application.mustKeep.has(name)) };
+  const next = await client.send<CrdObject>(applyRequest(step, '&dryRun=All'));
+  return { ...step, losses: live ? lossesBetween(live, next) : [] };
+}
+
+function applyRequest({ name, body }: Step, query = ''): Request {
+  const path = `${CRDS_PATH}/${name}?fieldManager=${FIELD_MANAGER}&force=true${query}`;
+  return { method: 'PATCH', path, contentType: 'application/apply-patch+yaml', body };
+}
+
+/** An apply leaves the fields that another manager wrote, so what we stripped is taken off the live CRD after it. */
+async function write(client: Client, step: Step, application: Application): Promise<void> {
+  const live = await client.send<CrdObject>(applyRequest(step));
+  const patch = (type: string, body: unknown): Promise<unknown> =>
+    client.send({
+      method: 'PATCH',
+      path: `${CRDS_PATH}/${step.name}?fieldManager=${FIELD_MANAGER}`,
+      contentType: `application/${type}-patch+json`,
+      body: JSON.stringify(body),
+    });
+  const stale = Object.entries(live.metadata.annotations ?? {}).filter(([key, value]) =>
+    application.isStripped(step.crd, key, value),
+  );
+  if (stale.length > 0)
+    await patch('merge', { metadata: { annotations: Object.fromEntries(stale.map(([key]) => [key, null])) } });
+  const bundle = [...CONVERSION_CLIENT, 'caBundle'];
+  if (caBundleOf(live) === DUMMY_CA_BUNDLE && !step.crd.has(bundle)) {
+    const path = `/${bundle.join('/')}`;
+    // The test fails, with 422, if a real certificate has been injected meanwhile.
+    await patch('json', [
+      { op: 'test', path, value: DUMMY_CA_BUNDLE },
+      { op: 'remove', path },
+    ]).catch((error: unknown) => {
+      if (!(error instanceof ClusterFailure && error.status === 422)) throw error;
+    });
+  }
+  step.crd.note('applied to the cluster');
+}
+
+/** Adds the CRD, and the state that the cluster is left in, to a failure of the server's. */
+async function about<T>(crd: Resource, state: string, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    if (!(error instanceof ClusterFailure)) throw error;
+    throw new Failure(`cannot be applied (${state}): ${error.message}`, error.remedy, { subject: crd });
+  }
+}

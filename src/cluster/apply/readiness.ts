@@ -1,0 +1,53 @@
+import { Failure } from '../../findings/failure.ts';
+import { someOf } from '../../findings/words.ts';
+import { mapGently, type Client } from '../client.ts';
+import type { ResourceList } from '../live-objects.ts';
+import { CRDS_PATH, type CrdObject } from './crd-object.ts';
+
+interface AggregatedDiscovery {
+  readonly items?: readonly {
+    readonly metadata: { readonly name?: string };
+    readonly versions?: readonly {
+      readonly version: string;
+      readonly resources?: readonly { readonly resource: string }[];
+    }[];
+  }[];
+}
+
+/** Helm reads this form where the server has it, and the server fills it apart from the older one. */
+const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json';
+const POLL_MILLISECONDS = 100;
+
+/** Waits until Helm, asking next, would find every kind. */
+export async function waitUntilServed(client: Client, names: readonly string[]): Promise<void> {
+  for (let waiting = names; waiting.length > 0;) {
+    const discovery = await client.send<AggregatedDiscovery>({ path: '/apis', accept: AGGREGATED });
+    const ready = await mapGently(waiting, (name) => isServed(client, name, discovery));
+    waiting = waiting.filter((_, index) => !ready[index]);
+    if (waiting.length === 0) return;
+    const remedy = 'See its conditions with "kubectl describe crd", then run the same command again.';
+    await client.pause(POLL_MILLISECONDS, new Failure(`applied, but not served in time: ${someOf(waiting)}`, remedy));
+  }
+}
+
+async function isServed(client: Client, name: string, discovery: AggregatedDiscovery): Promise<boolean> {
+  const { spec, status } = await client.send<CrdObject>({ path: `${CRDS_PATH}/${name}` });
+  const conditions = status?.conditions ?? [];
+  const holds = (type: string, value: string): (typeof conditions)[number] | undefined =>
+    conditions.find((condition) => condition.type === type && condition.status === value);
+  const obstacle = holds('NamesAccepted', 'False') ?? holds('Terminating', 'True');
+  if (obstacle)
+    throw new Failure(
+      `the CRD ${name} is not served: ${obstacle.message}`,
+      'Correct that, then run the same command again.',
+    );
+  if (!holds('Established', 'True')) return false;
+  const group = discovery.items?.find(({ metadata }) => metadata.name === spec.group);
+  for (const version of spec.versions.filter(({ served }) => served)) {
+    const aggregated = group?.versions?.find((each) => each.version === version.name)?.resources;
+    if (discovery.items && !aggregated?.some(({ resource }) => resource === spec.names.plural)) return false;
+    const list = await client.find<ResourceList>({ path: `/apis/${spec.group}/${version.name}` });
+    if (!list?.resources.some((resource) => resource.name === spec.names.plural)) return false;
+  }
+  return true;
+}

@@ -1,0 +1,148 @@
+// Requests to the API server, all within one deadline. The official client supplies TLS, proxies and credentials.
+import http from 'node:http';
+import https from 'node:https';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chunk } from 'lodash-es';
+import { Failure, reasonOf } from '../findings/failure.ts';
+import type { Target } from './kubeconfig.ts';
+
+export interface Request {
+  readonly method?: 'GET' | 'PATCH';
+  readonly path: string;
+  readonly accept?: string;
+  readonly contentType?: string;
+  readonly body?: string;
+}
+
+/** The server's refusal, or with no `status`, its silence. */
+export class ClusterFailure extends Failure {
+  constructor(
+    message: string,
+    readonly status?: number,
+  ) {
+    super(message, 'Correct that, then run the same command again.');
+  }
+}
+
+/** 409 is two first applies of one object meeting. */
+const PASSING_STATUSES = [409, 429, 500, 502, 503, 504];
+const CONNECTION_TRIES = 4;
+const AT_ONCE = 4;
+
+export class Client {
+  private readonly signal: AbortSignal;
+  private credentials: Promise<https.RequestOptions> | undefined;
+
+  constructor(
+    private readonly target: Target,
+    private readonly seconds: number,
+  ) {
+    this.signal = AbortSignal.timeout(seconds * 1000);
+  }
+
+  async send<T>(request: Request): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      const { status, body, retryAfter } = await this.attempt(request);
+      if (status !== undefined && status >= 200 && status < 300) return this.parse(body) as T;
+      const failure = new ClusterFailure(
+        status ? `the server said: ${messageOf(body, status)}` : `${this.target.server} ${body}`,
+        status,
+      );
+      const passing = status
+        ? PASSING_STATUSES.includes(status) && !/too large|larger than max/.test(body)
+        : tries < CONNECTION_TRIES;
+      if (!passing) throw failure;
+      await this.pause(retryAfter * 1000 || Math.min(100 * 2 ** tries, 3000), failure);
+    }
+  }
+
+  /** Undefined for an object that is not there. */
+  async find<T>(request: Request): Promise<T | undefined> {
+    try {
+      return await this.send<T>(request);
+    } catch (error) {
+      if (error instanceof ClusterFailure && error.status === 404) return undefined;
+      throw error;
+    }
+  }
+
+  /** Waits, and throws `failure` if the deadline comes first. */
+  async pause(milliseconds: number, failure: Failure): Promise<void> {
+    await sleep(milliseconds, undefined, { signal: this.signal }).catch(() => Promise.reject(failure));
+  }
+
+  private parse(body: string): unknown {
+    try {
+      return JSON.parse(body);
+    } catch {
+      throw new ClusterFailure(`${this.target.server} does not answer as a Kubernetes API server`);
+    }
+  }
+
+  /** With no status, the body says what went wrong. */
+  private async attempt(request: Request): Promise<{ status?: number; body: string; retryAfter: number }> {
+    try {
+      const response = await this.exchange(request);
+      return {
+        status: response.statusCode,
+        body: await text(response),
+        retryAfter: Number(response.headers['retry-after']),
+      };
+    } catch (error) {
+      const body = this.signal.aborted
+        ? `gave no answer in ${this.seconds} s`
+        : `cannot be reached: ${reasonOf(error)}`;
+      return { body, retryAfter: 0 };
+    }
+  }
+
+  private exchange({ method, path, accept, contentType, body }: Request): Promise<http.IncomingMessage> {
+    const { server, asGroups } = this.target;
+    const { signal } = this;
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      // A credential plugin that hangs must not outlast the deadline either.
+      const abort = (): void => reject(signal.reason as Error);
+      signal.addEventListener('abort', abort);
+      (this.credentials ??= this.signIn())
+        .then((credentials) => {
+          const headers = {
+            ...(credentials.headers as http.OutgoingHttpHeaders),
+            'Impersonate-Group': [...asGroups],
+            'User-Agent': 'helm-fixup',
+            Accept: accept ?? 'application/json',
+            ...(contentType && { 'Content-Type': contentType }),
+          };
+          const url = server.replace(/\/$/, '') + path;
+          (url.startsWith('https:') ? https : http)
+            .request(url, { ...credentials, method, headers, signal }, resolve)
+            .on('error', reject)
+            .end(body);
+        })
+        .catch(reject)
+        .finally(() => signal.removeEventListener('abort', abort));
+    });
+  }
+
+  private async signIn(): Promise<https.RequestOptions> {
+    const options: https.RequestOptions = {};
+    await this.target.config.applyToHTTPSOptions(options);
+    return options;
+  }
+}
+
+function messageOf(body: string, status: number): string {
+  try {
+    return (JSON.parse(body) as { message?: string }).message ?? `HTTP ${status}`;
+  } catch {
+    return `HTTP ${status}`;
+  }
+}
+
+/** Maps a few at a time, keeping the order. */
+export async function mapGently<T, R>(items: readonly T[], map: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  for (const batch of chunk(items, AT_ONCE)) results.push(...(await Promise.all(batch.map(map))));
+  return results;
+}

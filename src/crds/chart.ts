@@ -1,0 +1,94 @@
+// --crds-chart. The CRDs are templates, which Helm upgrades, unlike the files in crds/.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { Failure } from '../findings/failure.ts';
+import type { Findings } from '../findings/finding.ts';
+import { HOOK } from '../kubernetes/annotations.ts';
+import type { Resource } from '../manifest/resource.ts';
+import { toYaml } from '../manifest/write.ts';
+import { replaceFiles, withFiles } from '../system/files.ts';
+import { byName, standaloneText } from './standalone.ts';
+
+/** The first line of every file, by which a later run knows it for ours. Charts that users keep depend on it. */
+const MARK = '# Written by helm-fixup --crds-chart, and replaced by its next run.';
+const MAX_RELEASE_BYTES = 1024 * 1024;
+/** Helm's own record around the files, and the difference between its compressor and ours. */
+const RELEASE_MARGIN = 1.05;
+
+/** Checks all that can be checked, and gives the function that writes. `stream` tells the source chart's version. */
+export function prepareChart(
+  crds: readonly Resource[],
+  stream: readonly Resource[],
+  folder: string,
+  findings: Findings,
+): () => void {
+  // As a hook, a CRD would be deleted and made again on each install.
+  const texts = [...byName(crds)].map(
+    ([name, crd]) => [name, standaloneText(crd, (key) => key.startsWith(HOOK))] as const,
+  );
+  const manifests = texts.map(([, text]) => text);
+  const files = new Map(
+    texts.map(([name, text]) => [join(folder, 'templates', `${name}.yaml`), `${MARK}\n${asTemplate(text)}`]),
+  );
+  warnOfSize(manifests, [...files.values()], findings);
+  files.set(join(folder, 'Chart.yaml'), `${MARK}\n${chartYaml(folder, [...crds, ...stream], manifests)}`);
+  const stale = withFiles(`read ${folder}`, () => ownFiles(folder)).filter((file) => !files.has(file));
+  return () => {
+    replaceFiles(files);
+    for (const file of stale) withFiles(`remove ${file}`, () => rmSync(file));
+  };
+}
+
+/** Helm also deletes `<no value>` from all that it renders, once, so one inside another comes out as one. */
+function asTemplate(text: string): string {
+  return text.replaceAll('{{', '{{ "{{" }}').replaceAll('<no value>', '<no <no value>value>');
+}
+
+function chartYaml(folder: string, resources: readonly Resource[], manifests: readonly string[]): string {
+  const name =
+    basename(resolve(folder))
+      .toLowerCase()
+      .match(/[a-z0-9]+/g)
+      ?.join('-') ?? 'crds';
+  const labels = resources.map((resource) => resource.string(['metadata', 'labels', 'helm.sh/chart']) ?? '');
+  const version = labels
+    .map((label) => /-v?((?:(?:0|[1-9]\d{0,8})\.){2}(?:0|[1-9]\d{0,8}))(?!\d)/.exec(label)?.[1])
+    .find(Boolean);
+  // Terraform upgrades a local chart only when its version changes.
+  const digest = createHash('sha256').update(manifests.join('---\n')).digest('hex').slice(0, 8);
+  const description = 'CustomResourceDefinitions, split out of another chart by helm-fixup';
+  return toYaml({
+    apiVersion: 'v2',
+    name,
+    description,
+    type: 'application',
+    version: `${version ?? '0.1.0'}+${digest}`,
+  });
+}
+
+/** Helm stores the templates in base64 beside the rendered manifest, as JSON, gzipped, and in base64 again. */
+function warnOfSize(manifests: readonly string[], templates: readonly string[], findings: Findings): void {
+  const record = JSON.stringify([templates.map((text) => Buffer.from(text).toString('base64')), manifests]);
+  const bytes = (gzipSync(record, { level: 9 }).length * 4) / 3;
+  if (bytes * RELEASE_MARGIN <= MAX_RELEASE_BYTES) return;
+  const message = `a release of the CRD chart takes about ${Math.round(bytes / 1024)} KiB, and will not fit Helm's 1 MiB release Secret`;
+  findings.warn(message, 'Use --crds apply, or --crds-out with "kubectl apply --server-side".');
+}
+
+/** The files of an earlier run. Hidden ones, such as .git, are left alone; any other stops us. */
+function ownFiles(folder: string): string[] {
+  const visible = (path: string): string[] =>
+    existsSync(path) ? readdirSync(path).flatMap((name) => (name.startsWith('.') ? [] : join(path, name))) : [];
+  const templates = join(folder, 'templates');
+  const files = [...visible(folder).filter((path) => path !== templates), ...visible(templates)];
+  const foreign = files.find(
+    (file) => !statSync(file).isFile() || !readFileSync(file, 'utf8').trimStart().startsWith(MARK),
+  );
+  if (foreign === undefined) return files;
+  throw new Failure(
+    `${folder} holds ${foreign}, which helm-fixup did not write`,
+    'Give --crds-chart a new or empty folder.',
+  );
+}
