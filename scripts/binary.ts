@@ -1,0 +1,6 @@
+// Writes dist/helm-fixup, which needs no Node.
+import { BINARY } from './support/paths.ts';
+import { buildStandalone, hostPlatform } from './support/standalone.ts';
+
+buildStandalone(hostPlatform(), BINARY);
+console.error(`Wrote ${BINARY}`);

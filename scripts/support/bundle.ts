@@ -1,0 +1,51 @@
+// The program is two bundles. The Kubernetes client is the second, so that a run that needs no cluster never reads it.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildSync, type BuildOptions } from 'esbuild';
+import { DIST, ROOT } from './paths.ts';
+
+export const CLIENT_BUNDLE = join(DIST, 'kubernetes-client.cjs');
+const CLIENT = '@kubernetes/client-node';
+
+/** Gives the files that went in. */
+function bundle(options: BuildOptions): string[] {
+  const { metafile } = buildSync({
+    absWorkingDir: ROOT,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    logLevel: 'warning',
+    ...options,
+    metafile: true,
+  });
+  return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+}
+
+export function bundleClient(): string[] {
+  const stdin = { contents: `export { KubeConfig } from '${CLIENT}/dist/config.js';`, resolveDir: ROOT };
+  return bundle({ stdin, outfile: CLIENT_BUNDLE, minify: true, mainFields: ['main'] });
+}
+
+/** `clientLoader` stands in for the client package, and fetches the second bundle from wherever it is kept. */
+export function bundleProgram(entry: string, clientLoader: string, options: BuildOptions): string[] {
+  const alias = {
+    [CLIENT]: clientLoader,
+    // The build of `yaml` for Node prints its tokens on stdout when LOG_STREAM or LOG_TOKENS is set.
+    yaml: './node_modules/yaml/browser/index.js',
+  };
+  return bundle({ entryPoints: [entry], alias, ...options });
+}
+
+/** The licences of the packages that these files belong to. */
+export function noticesFor(files: readonly string[]): string {
+  const folders = new Set(files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const read = (name: string): string => readFileSync(join(ROOT, folder, name), 'utf8');
+    const { name, version, license } = JSON.parse(read('package.json')) as Record<string, string>;
+    const texts = readdirSync(join(ROOT, folder)).filter((file) => /^(?:licen[cs]e|notice)/i.test(file));
+    return `${name} ${version} (${license})\n\n${texts.map(read).join('\n')}`;
+  });
+  return notices.join(`\n${'-'.repeat(80)}\n`);
+}

@@ -1,0 +1,21 @@
+import type { Finding, Findings } from '../findings/finding.ts';
+import type { Part } from '../manifest/stream.ts';
+import type { World } from '../system/world.ts';
+import { diffOf } from './diff.ts';
+import { tally, whatOf, whereOf } from './format.ts';
+import { coloursFor } from './terminal.ts';
+
+/** The output of `check`: the findings grouped by object, then any diff, then the count. */
+export function formatCheck(findings: Findings, diffed: readonly Part[], world: World): string {
+  const colours = coloursFor(world.stdout, world.env);
+  const groups = new Map<Finding['subject'], string[]>();
+  for (const finding of findings.all) {
+    const lines = groups.get(finding.subject) ?? [colours.bold(whereOf(finding) || 'The whole stream')];
+    const level = finding.level === 'change' ? colours.green('change ') : colours.yellow('warning');
+    lines.push(`  ${level}  ${whatOf(finding)} ${colours.dim(`[${finding.fix}]`)}`);
+    groups.set(finding.subject, lines);
+  }
+  const list = [...groups.values()].map((lines) => `${lines.join('\n')}\n`).join('');
+  const diff = diffed.map((part) => diffOf(part, colours)).join('');
+  return [list, diff, `${tally(findings)}\n`].filter(Boolean).join('\n');
+}

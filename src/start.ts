@@ -1,0 +1,8 @@
+import { main } from './main.ts';
+import { processWorld } from './system/world.ts';
+
+/** Runs the program on this process's arguments and streams. */
+export function start(): void {
+  // Everything is written by then, and an open connection or a hung credential plugin must not hold Helm up.
+  void main(process.argv.slice(2), processWorld()).then((status) => process.exit(status));
+}
