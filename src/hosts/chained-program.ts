@@ -2,7 +2,7 @@
 import { Failure } from '../findings/failure.ts';
 import type { Resource } from '../manifest/resource.ts';
 import { readStream, resourcesIn } from '../manifest/stream.ts';
-import { runProgram } from '../system/programs.ts';
+import { runScript } from '../system/programs.ts';
 
 export interface Chained {
   readonly text: string;
@@ -12,7 +12,7 @@ export interface Chained {
 }
 
 export function runChained(program: string, args: readonly string[], input: string, inputHasObjects: boolean): Chained {
-  const { stdout, stderr, problem } = runProgram(program, args, { input });
+  const { stdout, stderr, problem } = runScript(program, args, input);
   const remedy = 'The program of --then must read manifests on stdin and print them on stdout.';
   if (problem) throw new Failure(`${program} ${problem}`, remedy);
   const resources = resourcesIn(readStream(stdout, `the output of ${program}`));

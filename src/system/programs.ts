@@ -1,5 +1,9 @@
-import { spawnSync } from 'node:child_process';
+import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Failure } from '../findings/failure.ts';
+import { withFiles } from './files.ts';
 
 export interface RunOptions {
   readonly input?: string;
@@ -15,36 +19,57 @@ export interface Outcome {
   readonly problem: string | undefined;
 }
 
-/** Above the largest input we take, so that the reader's limit is the one that a user meets. */
-const MAX_OUTPUT_BYTES = 257 * 1024 * 1024;
+/** The buffer is above the largest input we take, so that the reader's limit is the one that a user meets. */
+const LIMITS = { killSignal: 'SIGKILL', maxBuffer: 257 * 1024 * 1024 } as const;
 
 /** Runs a program to its end, with no shell. */
 export function runProgram(program: string, args: readonly string[], options: RunOptions = {}): Outcome {
   const { timeoutSeconds, ...spawnOptions } = options;
-  const timeout = timeoutSeconds && timeoutSeconds * 1000;
   const result = spawnSync(program, args, {
     ...spawnOptions,
-    timeout,
-    killSignal: 'SIGKILL',
-    maxBuffer: MAX_OUTPUT_BYTES,
+    ...LIMITS,
+    timeout: timeoutSeconds && timeoutSeconds * 1000,
   });
+  return outcomeOf(program, result, result.stderr, timeoutSeconds);
+}
+
+/**
+ * The same for a user's script, which may open /dev/stdin or /dev/stderr. Node's pipes are sockets, which cannot be
+ * opened so, and these two are therefore files. They have no name by the time they hold anything.
+ */
+export function runScript(program: string, args: readonly string[], input: string): Outcome {
+  return withFiles(`keep the input of ${program} in ${tmpdir()}`, () => {
+    const folder = mkdtempSync(join(tmpdir(), 'helm-fixup-'));
+    const channel = (name: string): [number, number] => [
+      openSync(join(folder, name), 'a'),
+      openSync(join(folder, name), 'r'),
+    ];
+    const [[feed, stdin], [stderr, said]] = [channel('stdin'), channel('stderr')];
+    rmSync(folder, { recursive: true });
+    try {
+      writeFileSync(feed, input);
+      const result = spawnSync(program, args, { ...LIMITS, stdio: [stdin, 'pipe', stderr] });
+      return outcomeOf(program, result, readFileSync(said));
+    } finally {
+      [feed, stdin, stderr, said].forEach(closeSync);
+    }
+  });
+}
+
+function outcomeOf(program: string, result: SpawnSyncReturns<Buffer>, said: Buffer, timeoutSeconds?: number): Outcome {
   if (result.error && !result.pid) {
     const code = (result.error as NodeJS.ErrnoException).code;
     throw new Failure(`cannot run ${program} (${code})`, 'Check that it is on PATH, or at that path, and executable.');
   }
-  const stderr = result.stderr.toString().trim();
-  const ending = endingOf(result.status, result.signal, result.error, timeoutSeconds);
+  const stderr = said.toString().trim();
+  const ending = endingOf(result, timeoutSeconds);
   return { stdout: result.stdout, stderr, problem: ending && (stderr ? `${ending}: ${stderr}` : ending) };
 }
 
-function endingOf(
-  status: number | null,
-  signal: string | null,
-  error?: NodeJS.ErrnoException,
-  limit?: number,
-): string | undefined {
-  if (error?.code === 'ETIMEDOUT') return `gave no answer in ${limit} s`;
-  if (error?.code === 'ENOBUFS') return 'printed too much';
+function endingOf({ status, signal, error }: SpawnSyncReturns<Buffer>, limit?: number): string | undefined {
+  const code = (error as NodeJS.ErrnoException | undefined)?.code;
+  if (code === 'ETIMEDOUT') return `gave no answer in ${limit} s`;
+  if (code === 'ENOBUFS') return 'printed too much';
   if (signal) return `was ended by ${signal}`;
   return status === 0 ? undefined : `exited with ${status}`;
 }
