@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type Document, type ParsedNode } from 'yaml';
@@ -44,11 +43,10 @@ class ConfigFile {
 
   private text(): string {
     try {
-      const bytes = readFile(this.path);
-      if (!isUtf8(bytes)) throw new Failure(`${this.path} is not UTF-8`, 'Save it as UTF-8.');
-      return new TextDecoder().decode(bytes);
+      return new TextDecoder('utf-8', { fatal: true }).decode(readFile(this.path));
     } catch (error) {
-      throw error instanceof Failure ? new UsageFailure(error.message, error.remedy) : error;
+      if (error instanceof Failure) throw new UsageFailure(error.message, error.remedy);
+      throw new UsageFailure(`${this.path} is not UTF-8`, 'Save it as UTF-8.');
     }
   }
 

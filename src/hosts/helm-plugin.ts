@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, lstatSync, readFileSync, realpathSync, rmSync
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { Failure } from '../findings/failure.ts';
+import type { Fields } from '../manifest/value.ts';
 import { toYaml } from '../manifest/write.ts';
 import { replaceFile, withFiles } from '../system/files.ts';
 
@@ -10,8 +11,11 @@ const NAME = 'helm-fixup';
 /** Helm splits a command at spaces before it expands this, so the folder may have some. */
 const IN_PLUGIN = '${HELM_PLUGIN_DIR}/';
 
-export function pluginManifest(version: string, command: string = IN_PLUGIN + NAME, args: string[] = []): string {
-  const runtimeConfig = { platformCommand: [{ command, ...(args.length > 0 && { args }) }] };
+/** Runs a program in the plugin's folder, or a script anywhere with the Node on PATH. */
+export function pluginManifest(version: string, program: string | { readonly script: string } = NAME): string {
+  const command: Fields =
+    typeof program === 'string' ? { command: IN_PLUGIN + program } : { command: 'node', args: [program.script] };
+  const runtimeConfig = { platformCommand: [command] };
   return toYaml({
     apiVersion: 'v1',
     type: 'postrenderer/v1',
@@ -55,10 +59,10 @@ export function installPlugin(version: string, env: NodeJS.ProcessEnv): string {
       symlinkSync(program, link);
     } else if (isBinary) {
       // A link takes a privilege there.
-      replaceFile(manifest, pluginManifest(version, IN_PLUGIN + basename(program)));
+      replaceFile(manifest, pluginManifest(version, basename(program)));
       copyFileSync(program, join(folder, basename(program)));
     } else {
-      replaceFile(manifest, pluginManifest(version, 'node', [program]));
+      replaceFile(manifest, pluginManifest(version, { script: program }));
     }
     return folder;
   });

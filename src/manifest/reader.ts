@@ -111,7 +111,7 @@ export abstract class Reader implements Subject {
     return this.fail(path, `${formatPath(path)} is a ${node.type}, not a ${type}`, remedy);
   }
 
-  protected assertExact(path: Path): void {
+  private assertExact(path: Path): void {
     const place = entryAt(this.document.root, [...this.base, ...path])?.place;
     this.document.assertExact(place?.start, place?.end);
   }

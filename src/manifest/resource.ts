@@ -84,7 +84,8 @@ export class Resource extends Reader {
 
   /** Replaces parts of the string at a path. */
   rewrite(path: Path, replacements: readonly Replacement[], message: string): void {
-    this.assertExact(path);
+    const node = this.node(path);
+    if (node?.type === 'scalar' && node.origin) this.document.assertExact(node.origin.start, node.origin.end);
     this.edit(path, message, (root, fullPath) => rewriteAt(root, fullPath, this.text(path) ?? '', replacements));
   }
 
