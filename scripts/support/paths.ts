@@ -7,6 +7,7 @@ export const DIST = join(ROOT, 'dist');
 /** The program as the npm package runs it. */
 export const LAUNCHER = join(ROOT, 'bin', 'helm-fixup');
 export const BINARY = join(DIST, 'helm-fixup');
+export const RELEASE = join(DIST, 'release');
 
 /** An environment in which Helm and kubectl see nothing of the user's: no kubeconfig, plugins or repositories. */
 export function isolatedEnv(home: string): NodeJS.ProcessEnv {

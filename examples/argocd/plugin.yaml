@@ -1,0 +1,24 @@
+# Not a cluster object: the sidecar reads it from /home/argocd/cmp-server/config/plugin.yaml.
+apiVersion: argoproj.io/v1alpha1
+kind: ConfigManagementPlugin
+metadata:
+  name: helm-fixup
+spec:
+  generate:
+    command: [helm-fixup, argocd]
+  # With no "discover", only an Application that names the plugin gets it.
+  parameters:
+    static:
+      - name: release-name
+        title: Release name (default is the Application's name)
+      - name: values-files
+        title: Values files in the repository
+        collectionType: array
+      - name: values
+        title: Values as YAML
+      - name: set
+        title: Single values, as for helm --set
+        collectionType: map
+      - name: args
+        title: Options for helm-fixup
+        collectionType: array

@@ -1,0 +1,38 @@
+variable "host" {
+  description = "The URL of the API server"
+  type        = string
+}
+
+variable "token" {
+  description = "A bearer token for it"
+  type        = string
+  sensitive   = true
+}
+
+variable "cluster_ca_certificate" {
+  description = "Its CA certificate, as PEM"
+  type        = string
+}
+
+variable "namespace" {
+  description = "Made if it is missing"
+  type        = string
+  default     = "shop"
+}
+
+variable "existing_namespace" {
+  description = "A namespace that someone else has made"
+  type        = string
+}
+
+variable "helm_fixup" {
+  description = "The program: a path, or a name on PATH"
+  type        = string
+  default     = "helm-fixup"
+}
+
+variable "wait" {
+  description = "Whether to wait for pods. The example charts' pods do no work and may never be ready."
+  type        = bool
+  default     = false
+}
