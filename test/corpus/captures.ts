@@ -1,0 +1,28 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { chartOf } from '../support/files.ts';
+
+const index: { captures: string[]; cases: string[] } = JSON.parse(readFileSync(process.env.CORPUS_INDEX!, 'utf8'));
+
+export const CAPTURES = index.captures.map((path) => ({
+  name: basename(path),
+  read: () => readFileSync(path, 'utf8'),
+}));
+export const CASES = index.cases.map((folder) => ({ name: basename(folder), folder }));
+
+/** Tests of one real chart run where the set has its Helm 3 capture, and are listed as skipped where it has not. */
+export function has(...charts: string[]) {
+  return charts.every((chart) => CAPTURES.some(({ name }) => name === `${chart}.helm3.yaml`));
+}
+
+export function capture(chart: string) {
+  return CAPTURES.find(({ name }) => name === `${chart}.helm3.yaml`)!.read();
+}
+
+/** A chart that installs what a Helm 3 capture shows, with what came from crds/ there again. */
+export function replay(text: string, ...more: string[]) {
+  const files = text.split(/^---\n(?=# Source: )/m).filter((file) => file.trim());
+  const isCrdFile = (file: string) => /^# Source: (?!.*\/templates\/).*\/crds\//.test(file);
+  const body = (file: string) => file.slice(file.indexOf('\n') + 1);
+  return chartOf([...files.filter((file) => !isCrdFile(file)).map(body), ...more], files.filter(isCrdFile).map(body));
+}

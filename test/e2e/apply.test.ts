@@ -1,0 +1,211 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { rootCertificates } from 'node:tls';
+import { describe, expect, it } from 'vitest';
+import { BINARY } from '../../scripts/support/paths.ts';
+import { failed, ok } from '../support/exec.ts';
+import { chartOf, example } from '../support/files.ts';
+import { configMap, conversion, crd, stream, widget } from '../support/objects.ts';
+import { isWrite, relay } from '../support/relay.ts';
+import { HELMS, useCluster } from '../support/sandbox.ts';
+
+const APPLY = ['--crds=apply'];
+const INJECT = 'cert-manager.io/inject-ca-from';
+const WIDER = { properties: { size: { type: 'integer' }, colour: { type: 'string' } } };
+const fieldsOf = (live: any) => Object.keys(live.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties);
+
+describe.each(HELMS)('%s', (helm) => {
+  const cluster = useCluster(helm);
+  const deploy = (release: string, manifests: string[], args = APPLY, flags: string[] = []) =>
+    cluster.user.fixed(['upgrade', '--install', release, chartOf(manifests), ...flags], args);
+
+  it('installs a CRD and its object in one command, and uninstall leaves the CRD', async () => {
+    const { user } = cluster;
+    const install = ['install', 'jobs', example('charts/queue-operator')];
+    expect(await failed(user.fixed(install))).toMatch(/Use --crds apply[^]*no matches for kind "Queue"/);
+    await ok(user.fixed(install, APPLY));
+    expect((await user.live('queue/jobs')).spec).toEqual({ partitions: 3 });
+    await ok(user.helm('uninstall', 'jobs'));
+    expect((await user.live('crd/queues.queue.example')).metadata.managedFields).toContainEqual(
+      expect.objectContaining({ manager: 'helm-fixup', operation: 'Apply' }),
+    );
+  });
+
+  it('brings a changed schema, and warns of an older one', async () => {
+    await ok(deploy('schema', [crd('schema.example')]));
+    await ok(deploy('schema', [crd('schema.example', WIDER)]));
+    expect(fieldsOf(await cluster.user.live('crd/widgets.schema.example'))).toEqual(['colour', 'size']);
+    expect(await failed(deploy('schema', [crd('schema.example')], [...APPLY, '--strict']))).toContain(
+      'lacks: v1: spec.colour',
+    );
+    expect(fieldsOf(await cluster.user.live('crd/widgets.schema.example'))).toEqual(['colour', 'size']);
+    expect((await ok(deploy('schema', [crd('schema.example')]))).stderr).toContain('lacks: v1: spec.colour');
+  });
+
+  it.for([
+    'template',
+    'template --dry-run=server',
+    'install --dry-run',
+    'install --dry-run=server',
+    'upgrade --install --dry-run=client',
+  ])('writes nothing under %s', async (words) => {
+    const { stderr } = await ok(
+      cluster.user.fixed([...words.split(' '), 'dry', chartOf([crd('dry.example'), configMap('dry')])], APPLY),
+    );
+    expect(stderr).toContain('--crds apply wrote nothing');
+    expect(await cluster.user.live('crd/widgets.dry.example')).toBeUndefined();
+  });
+
+  it('takes over the CRDs of a release in one upgrade, and their objects survive', async () => {
+    const { user } = cluster;
+    const manifests = [crd('owned.example'), configMap('owned')];
+    await ok(deploy('owned', manifests, []));
+    await user.kubectl(['wait', '--for=condition=Established', 'crd/widgets.owned.example']);
+    await user.kubectl(['create', '-f', '-'], widget('owned.example'));
+    expect((await ok(deploy('owned', manifests))).stderr).toContain('never roll back past this revision');
+    await ok(deploy('owned', manifests));
+    await ok(user.helm('uninstall', 'owned'));
+    expect(await user.live('widgets.owned.example/first')).toBeDefined();
+    expect((await user.live('crd/widgets.owned.example')).metadata.annotations['helm.sh/resource-policy']).toBe('keep');
+  });
+
+  it("refuses another release's CRD, until its way out is followed", async () => {
+    await ok(deploy('theirs', [crd('theirs.example')], []));
+    const refusal = await failed(deploy('ours', [crd('theirs.example', WIDER)]));
+    expect(refusal).toContain('belongs to the release theirs in default');
+    expect(fieldsOf(await cluster.user.live('crd/widgets.theirs.example'))).toEqual(['size']);
+    await ok(cluster.user.run('sh', ['-c', /run: (kubectl .*)/.exec(refusal)![1]]));
+    await ok(deploy('ours', [crd('theirs.example', WIDER)]));
+  });
+
+  it.for([
+    ['a dropped stored version', crd('whole.example', { version: 'v2' }), /storedVersions/],
+    [
+      'an invalid schema',
+      crd('whole.example', { properties: { size: { type: 'whole' } } }),
+      /Unsupported value: "whole"/,
+    ],
+  ] as const)("changes nothing at %s, and shows the server's reason", async ([, bad, reason]) => {
+    await ok(deploy('whole', [crd('whole.example')]));
+    const refusal = await failed(deploy('whole', [crd('another.example'), bad]));
+    expect(refusal).toMatch(reason);
+    expect(refusal).toContain('no CRD was written');
+    expect(await cluster.user.live('crd/widgets.another.example')).toBeUndefined();
+  });
+
+  it.for(['--then=false', '--report=/dev/full', '--crds-out=/dev/null/crds'])(
+    'writes nothing when %s fails',
+    async (option) => {
+      await failed(deploy('late', [crd('late.example'), configMap('late')], [...APPLY, option]));
+      expect(await cluster.user.live('crd/widgets.late.example')).toBeUndefined();
+    },
+  );
+
+  it('serves several releases that apply the same CRDs at once', async () => {
+    const names = ['one', 'two', 'three', 'four'];
+    const shared = ['Widget', 'Gadget', 'Gizmo'].map((kind) => crd('shared.example', { kind }));
+    await Promise.all(names.map((name) => ok(deploy(name, [...shared, widget('shared.example', name)]))));
+    expect(
+      (await cluster.user.kubectl(['get', 'widgets.shared.example', '-o', 'name'])).stdout.trim().split('\n'),
+    ).toHaveLength(4);
+  });
+});
+
+describe('with --kube-context', () => {
+  const cluster = useCluster('helm3');
+  const apply = (input: string, flags = ['--kube-context=admin']) =>
+    cluster.user.run('helm-fixup', ['-n', 'default', ...APPLY, ...flags], { input });
+  const many = (group: string) => stream(...[...'abcdefghij'].map((letter) => crd(group, { kind: `Kind${letter}` })));
+  const countOf = async (group: string) =>
+    (await cluster.user.kubectl(['get', 'crd', '-o', 'name'])).stdout.split(group).length - 1;
+  const bundleOf = async (group: string) =>
+    (await cluster.user.live(`crd/widgets.${group}`)).spec.conversion.webhook.clientConfig.caBundle;
+
+  it('is a usage error without it', async () => {
+    expect(await apply(crd('none.example'), [])).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining('--crds apply needs a cluster'),
+    });
+  });
+
+  it.for([undefined, 'Cg==', btoa(rootCertificates[1])])('keeps a caBundle that was injected', async (shipped) => {
+    const group = `ca${shipped?.length ?? 0}.example`;
+    const definition = crd(group, {
+      annotations: { [INJECT]: 'default/serving' },
+      spec: conversion('default', shipped),
+    });
+    const injected = btoa(rootCertificates[0]);
+    await ok(apply(definition));
+    const patch = JSON.stringify({ spec: conversion('default', injected) });
+    await cluster.user.kubectl([
+      'patch',
+      `crd/widgets.${group}`,
+      '--type=merge',
+      '--field-manager=cainjector',
+      '-p',
+      patch,
+    ]);
+    await ok(apply(definition));
+    expect(await bundleOf(group)).toBe(injected);
+  });
+
+  it('takes what it stripped off a live CRD, but not a repair that someone made there', async () => {
+    const broken = (group: string, value = '$(CERTIFICATE_NAMESPACE)/$(CERTIFICATE_NAME)') =>
+      crd(group, { annotations: { [INJECT]: value, note: 'stays' } });
+    await cluster.user.kubectl(
+      ['create', '-f', '-'],
+      stream(broken('bad.example'), broken('mended.example', 'default/serving')),
+    );
+    await ok(apply(stream(broken('bad.example'), broken('mended.example'))));
+    // In a pipe the CRDs may be leaving a release that we cannot see.
+    const common = { note: 'stays', 'helm.sh/resource-policy': 'keep' };
+    expect((await cluster.user.live('crd/widgets.bad.example')).metadata.annotations).toEqual(common);
+    expect((await cluster.user.live('crd/widgets.mended.example')).metadata.annotations).toEqual({
+      ...common,
+      [INJECT]: 'default/serving',
+    });
+  });
+
+  it('tries again after a 429 or a passing 5xx', async () => {
+    const statuses = [429, undefined, 503, undefined, 500, 429, undefined, 502];
+    await ok(
+      apply(
+        many('retry.example'),
+        await relay(cluster.server, (request) => (isWrite(request) ? statuses.shift() : undefined)),
+      ),
+    );
+    expect([statuses.length, await countOf('retry.example')]).toEqual([0, 10]);
+  });
+
+  it('completes on the next run after being killed in the middle', async () => {
+    let writes = 0;
+    const flags = await relay(cluster.server, (request) =>
+      isWrite(request) && ++writes > 4 ? (child.kill('SIGKILL'), 'hang') : undefined,
+    );
+    const child = spawn(BINARY, ['-n', 'default', ...APPLY, ...flags], { env: cluster.user.env });
+    child.stdin.end(many('killed.example'));
+    expect(await Promise.all([text(child.stdout), once(child, 'close')])).toEqual(['', [null, 'SIGKILL']]);
+    expect(await countOf('killed.example')).toBe(4);
+    await ok(apply(many('killed.example')));
+    expect(await countOf('killed.example')).toBe(10);
+  });
+
+  it('fails cleanly when the server stops in the middle, and completes on the next run', async () => {
+    let writes = 0;
+    const flags = await relay(
+      cluster.server,
+      async (request) => void (isWrite(request) && ++writes === 5 && (await cluster.server.kill())),
+    );
+    const result = await apply(many('stopped.example'), flags);
+    expect(result).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringMatching(/^[^\n]*some CRDs may be written.*cannot be reached.*\n$/),
+    });
+    await cluster.server.resume();
+    await ok(apply(many('stopped.example')));
+    expect(await countOf('stopped.example')).toBe(10);
+  });
+});

@@ -1,0 +1,118 @@
+// The main job from each thing that a user can install.
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { version } from '../../package.json';
+import { BINARY, RELEASE, ROOT } from '../../scripts/support/paths.ts';
+import { exec, ok } from '../support/exec.ts';
+import { chartOf, folderWith } from '../support/files.ts';
+import { configMap, crd, widget } from '../support/objects.ts';
+import { HELMS, Sandbox, useCluster } from '../support/sandbox.ts';
+
+/** The files of the checkout as a repository of their own, so that no npm script here touches the dist/ in use. */
+function freshRepository() {
+  const folder = folderWith();
+  const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: ROOT })
+    .toString()
+    .split('\0');
+  for (const file of files.filter((each) => each && existsSync(join(ROOT, each))))
+    cpSync(join(ROOT, file), join(folder, file));
+  const git = (...args: string[]) =>
+    execFileSync(
+      'git',
+      ['-c', 'user.name=test', '-c', 'user.email=test@test.invalid', '-c', 'commit.gpgsign=false', ...args],
+      { cwd: folder, stdio: 'ignore' },
+    );
+  git('init');
+  git('add', '.');
+  git('commit', '--no-verify', '--message=test');
+  return folder;
+}
+
+describe('packages', () => {
+  const cluster = useCluster('helm3');
+  let installs = 0;
+
+  /** With --crds apply, so that the cluster client is loaded too. */
+  async function expectMainJob(user: Sandbox) {
+    const name = `install${++installs}`;
+    const chart = chartOf([crd(`${name}.example`), widget(`${name}.example`)]);
+    await ok(user.fixed(['install', name, chart, '-n', name, '--create-namespace'], ['--crds=apply']));
+    expect((await ok(user.helm('get', 'manifest', name, '-n', name))).stdout).toContain(`namespace: ${name}`);
+  }
+
+  async function expectInstallable(source: string) {
+    const prefix = folderWith({ 'package.json': '{}' });
+    await ok(exec('npm', ['install', '--no-audit', '--no-fund', source], { cwd: prefix }));
+    expect(readdirSync(join(prefix, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['helm-fixup']);
+    for (const helm of HELMS)
+      await expectMainJob(await Sandbox.create(helm, cluster.server, join(prefix, 'node_modules/.bin/helm-fixup')));
+  }
+
+  it('the binary runs in an empty environment, and ignores NODE_OPTIONS', async () => {
+    const flags = ['--crds=apply', `--kubeconfig=${cluster.server.kubeconfig}`, '--kube-context=admin'];
+    await ok(exec(BINARY, flags, { input: crd('empty.example'), env: {}, cwd: folderWith() }));
+    expect(await cluster.user.live('crd/widgets.empty.example')).toBeDefined();
+    const env = { NODE_OPTIONS: '--require /absent.js --no-such-flag', LOG_TOKENS: '1', LOG_STREAM: '1' };
+    const { stdout } = await ok(
+      exec(BINARY, ['-n', 'shop'], { input: '{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}}', env }),
+    );
+    expect(JSON.parse(stdout).metadata.namespace).toBe('shop');
+  });
+
+  it('the packed tarball carries only what it needs, and runs', async () => {
+    const cwd = freshRepository();
+    await ok(exec('npm', ['ci', '--no-audit', '--no-fund'], { cwd }));
+    const [{ filename, files }] = JSON.parse((await ok(exec('npm', ['pack', '--json', '--silent'], { cwd }))).stdout);
+    expect(files.map(({ path }: any) => path).sort()).toEqual([
+      'README.md',
+      'bin/helm-fixup',
+      'bin/package.json',
+      'dist/THIRD-PARTY-NOTICES.txt',
+      'dist/helm-fixup.cjs',
+      'dist/kubernetes-client.cjs',
+      'docs/config.schema.json',
+      'package.json',
+    ]);
+    await expectInstallable(join(cwd, filename));
+  });
+
+  it('a git URL installs and runs', async () => {
+    await expectInstallable(`git+file://${freshRepository()}`);
+  });
+
+  describe('the release', () => {
+    beforeAll(() => ok(exec('npm', ['exec', '--no', '--', 'tsx', 'scripts/release.ts'], { cwd: ROOT })), 900_000);
+
+    it('has checksums, and an executable of the right format for each platform', async () => {
+      expect(
+        (await ok(exec('sha256sum', ['--check', 'SHA256SUMS'], { cwd: RELEASE }))).stdout.match(/: OK$/gm),
+      ).toHaveLength(5);
+      const headers = {
+        'linux-x64': /^7f454c46.{28}3e00/,
+        'linux-arm64': /^7f454c46.{28}b700/,
+        'darwin-arm64': /^cffaedfe0c000001/,
+        'windows-x64': /^4d5a/,
+      };
+      for (const [platform, header] of Object.entries(headers)) {
+        const member = `helm-fixup/helm-fixup${platform.startsWith('windows') ? '.exe' : ''}`;
+        const program = execFileSync('tar', ['-xzOf', `helm-fixup-${version}-${platform}.tar.gz`, member], {
+          cwd: RELEASE,
+          maxBuffer: 2 ** 29,
+        });
+        expect(program.toString('hex', 0, 20)).toMatch(header);
+        expect(program.includes('helm-fixup left out every object')).toBe(true);
+      }
+    });
+
+    it('has an archive that "helm plugin install" takes', async () => {
+      const user = await Sandbox.create('helm4', cluster.server, null);
+      await ok(user.helm('plugin', 'install', '--verify=false', join(RELEASE, `helm-fixup-${version}.tgz`)));
+      await expectMainJob(user);
+      expect((await ok(user.fixed(['template', chartOf([configMap('a')]), '-n', 'shop']))).stdout).toContain(
+        'namespace: shop',
+      );
+    });
+  });
+});

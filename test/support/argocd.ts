@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { example, textOf } from './files.ts';
+import type { Sandbox } from './sandbox.ts';
+
+export interface App {
+  repository: string;
+  path?: string;
+  name?: string;
+  namespace?: string;
+  parameters?: object[];
+}
+
+/** Runs the command of examples/argocd/plugin.yaml in the folder and the environment that Argo CD documents. */
+export function generate(
+  sidecar: Sandbox,
+  { repository, path = '.', name = 'app', namespace = 'shop', parameters }: App,
+) {
+  const [program, ...args] = parse(textOf(example('argocd/plugin.yaml'))).spec.generate.command;
+  const env = {
+    ARGOCD_APP_NAME: name,
+    ARGOCD_APP_NAMESPACE: namespace,
+    ARGOCD_APP_SOURCE_PATH: path,
+    ARGOCD_APP_PARAMETERS: JSON.stringify(parameters ?? null),
+    KUBE_VERSION: '1.34.3',
+    KUBE_API_VERSIONS: 'v1,apps/v1,apps/v1/Deployment,queue.example/v1',
+  };
+  return sidecar.run(program, args, { cwd: join(repository, path), env });
+}

@@ -1,0 +1,100 @@
+import { copyFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { afterAll, beforeAll } from 'vitest';
+import { ApiServer } from '../../scripts/support/api-server.ts';
+import { BINARY, isolatedEnv } from '../../scripts/support/paths.ts';
+import { tool } from '../../scripts/support/tools.ts';
+import { exec, ok, type ExecOptions } from './exec.ts';
+import { folderWith } from './files.ts';
+
+export const HELMS = ['helm3', 'helm4'] as const;
+export type HelmName = (typeof HELMS)[number];
+
+/** Node gives a child sockets, where a shell or a CI runner gives it pipes. */
+const WITH_PIPED_STDERR = ['-o', 'pipefail', '-c', '{ "$@" 2>&1 >&3 | cat >&2; } 3>&1', 'bash'];
+
+/** A user's machine: one Helm, kubectl and our binary on PATH, and a kubeconfig for the test's own server. */
+export class Sandbox {
+  readonly home = folderWith({ 'bin/.keep': '' });
+  readonly bin = join(this.home, 'bin');
+  readonly env: NodeJS.ProcessEnv = {
+    ...isolatedEnv(this.home),
+    PATH: [this.bin, process.env.PATH].join(delimiter),
+    TMPDIR: this.home,
+  };
+
+  static async create(helm: HelmName, server?: ApiServer, program: string | null = BINARY) {
+    const sandbox = new Sandbox();
+    const programs = {
+      helm: tool(helm),
+      kubectl: tool('kubectl'),
+      kustomize: tool('kustomize'),
+      'helm-fixup': program,
+    };
+    for (const [name, path] of Object.entries(programs)) if (path) symlinkSync(path, join(sandbox.bin, name));
+    if (server) copyFileSync(server.kubeconfig, sandbox.env.KUBECONFIG!);
+    if (helm === 'helm4' && program) await ok(sandbox.run('helm-fixup', ['install-plugin']));
+    return sandbox;
+  }
+
+  run(program: string, args: string[], options: ExecOptions = {}) {
+    return exec('bash', [...WITH_PIPED_STDERR, program, ...args], {
+      cwd: this.home,
+      ...options,
+      env: { ...this.env, ...options.env },
+    });
+  }
+
+  helm(...args: string[]) {
+    return this.run('helm', args);
+  }
+
+  /** Helm with us as its post-renderer. */
+  fixed(helmArgs: string[], ourArgs: string[] = [], options: ExecOptions = {}) {
+    const args = [
+      ...helmArgs,
+      '--post-renderer',
+      'helm-fixup',
+      ...ourArgs.flatMap((arg) => ['--post-renderer-args', arg]),
+    ];
+    return this.run('helm', args, options);
+  }
+
+  kubectl(args: string[], input?: string) {
+    return ok(this.run('kubectl', args, { input }));
+  }
+
+  /** The live object, or undefined where it is absent, on its way out, or of a kind that is not served. */
+  async live(object: string, namespace = 'default') {
+    const { stdout, stderr, status } = await this.run('kubectl', [
+      'get',
+      object,
+      '-n',
+      namespace,
+      '-o',
+      'json',
+      '--show-managed-fields',
+    ]);
+    if (status !== 0 && !/NotFound|doesn't have a resource type/.test(stderr)) throw new Error(stderr);
+    const found = status === 0 ? JSON.parse(stdout) : undefined;
+    return found?.metadata.deletionTimestamp ? undefined : found;
+  }
+
+  /** Runs the kubectl commands that a refusal offers, as a user would paste them. */
+  async follow(refusal: string) {
+    const commands = refusal.match(/^ +kubectl .*$/gm) ?? [];
+    if (commands.length === 0) throw new Error(`No command in: ${refusal}`);
+    for (const command of commands) await ok(this.run('sh', ['-c', command]));
+  }
+}
+
+/** A server and a sandbox for the enclosing `describe`. */
+export function useCluster(helm: HelmName) {
+  const cluster = {} as { server: ApiServer; user: Sandbox };
+  beforeAll(async () => {
+    cluster.server = await ApiServer.start();
+    cluster.user = await Sandbox.create(helm, cluster.server);
+  });
+  afterAll(() => cluster.server?.stop());
+  return cluster;
+}
