@@ -46,7 +46,7 @@ export class Document {
     const text = body.replace(GO_BREAKS, '\n');
     this.view = {
       text: text.endsWith('\n') ? text : `${text}\n`,
-      fail: (at, problem) => {
+      fail: (at, problem): never => {
         throw new Failure(problem, RERENDER, this.site(at));
       },
     };

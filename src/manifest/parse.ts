@@ -2,6 +2,7 @@
 import { Composer, isAlias, isMap, isScalar, Lexer, Parser } from 'yaml';
 import type { CST, Pair, ParsedNode, Scalar as YamlScalar, YAMLSeq } from 'yaml';
 import { Anchors, withInherited } from './aliases.ts';
+import { Disputes } from './disputed.ts';
 import { blockScalarEnd, lineStart, UNSURE } from './extents.ts';
 import { MAX_DEPTH, TOO_DEEP } from './limits.ts';
 import { problemOf } from './problems.ts';
@@ -24,7 +25,11 @@ export function parseSlice(source: Source, start: number, end: number): Node {
 /** Feeds the parser by hand, to stop at the depth limit before the input has filled the memory. */
 function* tokens(source: Source, start: number, end: number): Generator<CST.Token> {
   const parser = new Parser();
+  const disputes = new Disputes();
   for (const lexeme of new Lexer().lex(source.text.slice(start, end))) {
+    const at = start + parser.offset;
+    const dispute = disputes.judge(lexeme, source.text.charAt(at + lexeme.length));
+    if (dispute) source.fail(at, `ambiguous YAML: ${dispute}`);
     yield* parser.next(lexeme);
     // The stack also holds the document and the current scalar.
     if (parser.stack.length > MAX_DEPTH + 2) source.fail(start + parser.offset, TOO_DEEP);

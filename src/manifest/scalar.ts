@@ -5,6 +5,7 @@ import type { Scalar, Source } from './tree.ts';
 
 const STYLES: Readonly<Record<string, Scalar['style']>> = { '"': 'double', "'": 'single', '|': 'block', '>': 'block' };
 const TYPED_TAG = /^tag:yaml\.org,2002:(?:int|float|bool|null)$/;
+const ESCAPE = /\\(?:\r?\n([ \t\r\n]*\n)?|[^])/g;
 const BINARY_TAG = 'tag:yaml.org,2002:binary';
 
 /** The scalar in a slice of the source. Nothing is decoded until it is asked for. */
@@ -50,6 +51,12 @@ function decode(scalar: Scalar): string {
   return CST.resolveAsScalar(tokenOf(scalar), false, refuse).value;
 }
 
+/** Go alone knows the escape \'. After an escaped line break, `yaml` reads a blank line as a space, and not as a break. */
+function asGoReads(escape: string, blankLines: string | undefined): string {
+  if (blankLines) return `${'\\n'.repeat(blankLines.split('\n').length - 1)}\\\n`;
+  return escape === "\\'" ? "'" : escape;
+}
+
 function tokenOf({ style, spelling, origin }: Scalar): CST.FlowScalar | CST.BlockScalar {
   const position = { offset: 0, indent: origin?.indent ?? 0 };
   switch (style) {
@@ -57,11 +64,8 @@ function tokenOf({ style, spelling, origin }: Scalar): CST.FlowScalar | CST.Bloc
       return { type: 'scalar', ...position, source: spelling };
     case 'single':
       return { type: 'single-quoted-scalar', ...position, source: spelling };
-    case 'double': {
-      // Go alone knows the escape \'.
-      const source = spelling.replace(/\\[^]/g, (escape) => (escape === "\\'" ? "'" : escape));
-      return { type: 'double-quoted-scalar', ...position, source };
-    }
+    case 'double':
+      return { type: 'double-quoted-scalar', ...position, source: spelling.replace(ESCAPE, asGoReads) };
     case 'block': {
       const lines = `${spelling}\n`;
       const header = /^.[-+\d]*/.exec(lines)?.[0] ?? '';

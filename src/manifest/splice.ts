@@ -128,7 +128,10 @@ class Splicer {
 
   private entry(entry: Placed, parent: Collection): void {
     const { place, value } = entry;
-    if (entry.renamed) this.put(place.start, place.keyEnd, writeKey(entry.key, this.json));
+    if (entry.renamed) {
+      const explicit = /^\?\s/.test(this.view.slice(place.start, place.keyEnd)) ? '? ' : '';
+      this.put(place.start, place.keyEnd, explicit + writeKey(entry.key, this.json));
+    }
     if (this.needsRewriting(entry)) return this.rewrite(entry, parent);
     if (entry.anchor) return;
     if (value.type !== 'scalar') {
