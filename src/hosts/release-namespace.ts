@@ -22,7 +22,7 @@ export function releaseNamespace(given: string | undefined, caller: Caller): Rel
   const known = (): string | undefined => given ?? (caller.kind === 'argocd' ? caller.namespace : helm?.namespace());
   return {
     known,
-    required() {
+    required(): string {
       const name = known();
       if (!name) throw new UsageFailure('the release namespace is not known', HOW_TO_PASS[caller.kind]);
       return checkedNamespace(name);

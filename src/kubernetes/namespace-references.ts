@@ -6,7 +6,7 @@ export interface FieldReference {
   readonly tail: Pattern;
   /** A key of the map `up` steps above the value, which must be, or list, a string that fits. */
   readonly beside?: { readonly up: number; readonly key: string; readonly fits: RegExp };
-  /** It picks namespaces by name, though it stands in a label selector. */
+  /** It picks namespaces by name, so it counts even in a label selector, and never moves a system namespace. */
   readonly selector?: true;
 }
 
@@ -17,7 +17,8 @@ export const FIELD_REFERENCES: readonly FieldReference[] = [
   { tail: [NAMESPACE_KEY] },
   { tail: [NAMESPACE_KEY, EACH] },
   { tail: ['env', EACH, 'value'], beside: { up: 1, key: 'name', fits: /namespace/i } },
-  { tail: ['resourceNames', EACH], beside: { up: 2, key: 'resources', fits: /^namespaces(?:\/|$)/ } },
+  // Agents are let read the namespace kube-system because its UID identifies the cluster.
+  { tail: ['resourceNames', EACH], beside: { up: 2, key: 'resources', fits: /^namespaces(?:\/|$)/ }, selector: true },
   { tail: [SELECTOR, 'matchNames', EACH], selector: true },
   { tail: [SELECTOR, 'matchLabels', 'kubernetes.io/metadata.name'], selector: true },
   {

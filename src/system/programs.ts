@@ -67,7 +67,7 @@ function outcomeOf(program: string, result: SpawnSyncReturns<Buffer>, said: Buff
 }
 
 function endingOf({ status, signal, error }: SpawnSyncReturns<Buffer>, limit?: number): string | undefined {
-  const code = (error as NodeJS.ErrnoException | undefined)?.code;
+  const code = error && 'code' in error ? error.code : undefined;
   if (code === 'ETIMEDOUT') return `gave no answer in ${limit} s`;
   if (code === 'ENOBUFS') return 'printed too much';
   if (signal) return `was ended by ${signal}`;

@@ -6,7 +6,10 @@ import { findCollision } from './collisions.ts';
 import { warnOfEncoded } from './encoded.ts';
 import { Leftovers } from './leftovers.ts';
 import { mentionsIn, type Moves } from './mentions.ts';
-import { References } from './references.ts';
+import { inventoryOf, References } from './references.ts';
+
+/** The longest key of an annotation or a label. */
+const MAX_KEY_LENGTH = 317;
 
 export const moveNamespace: Fix = {
   name: 'move-namespace',
@@ -14,11 +17,11 @@ export const moveNamespace: Fix = {
     const pairs = context.options.moves.map(({ from, to }) => [from, to ?? context.namespace.required()] as const);
     const moves: Moves = new Map(pairs.filter(([from, to]) => from !== to));
     if (moves.size === 0) return;
-    const references = new References(resources);
+    const inventory = inventoryOf(resources);
     const unseen = new Set(resources.length > 0 ? moves.keys() : []);
     for (const resource of resources) {
       warnOfEncoded(resource, moves);
-      for (const from of moveIn(resource, moves, references)) unseen.delete(from);
+      for (const from of moveIn(resource, moves, new References(resource, inventory))) unseen.delete(from);
     }
     for (const from of unseen) {
       context.warn(`nothing mentions the namespace ${from}`, 'Check the spelling in --move, or take the option away.');
@@ -42,10 +45,10 @@ function moveIn(resource: Resource, moves: Moves, references: References): Set<s
   resource.walk(names, (path, text) => {
     if (isCrd(resource) && isDefinition(path)) return false;
     const key = path.at(-1);
-    if (typeof key === 'string' && moves.has(key)) leftovers.key(path, key);
+    if (typeof key === 'string' && moves.has(key)) leftovers.key(clipped(path), key);
     for (const name of names) if (key === name || text?.includes(name)) met.add(name);
-    const moving = mentionsIn(path, text ?? '', moves).filter((mention) => {
-      const verdict = references.judge(resource, mention);
+    const moving = mentionsIn(clipped(path), text ?? '', moves).filter((mention) => {
+      const verdict = references.judge(mention);
       if (verdict === 'unsure') leftovers.mention(mention);
       return verdict === 'reference';
     });
@@ -56,6 +59,11 @@ function moveIn(resource: Resource, moves: Moves, references: References): Set<s
   // Edits wait for the walk, so that every mention is judged by the object as it came.
   for (const edit of edits) edit();
   return met;
+}
+
+/** Rules go by how a key ends. Tried whole at each mention, a huge key would make the move quadratic. */
+function clipped(path: Path): Path {
+  return path.map((step) => (typeof step === 'string' ? step.slice(-MAX_KEY_LENGTH) : step));
 }
 
 /** Of a CRD's spec, only the conversion webhook names a namespace. The rest describes other objects. */

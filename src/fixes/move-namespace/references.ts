@@ -1,4 +1,5 @@
 // Applies the rules in kubernetes/namespace-references.ts to one mention.
+import { memoize } from 'lodash-es';
 import { endsWith, type Path } from '../../findings/path.ts';
 import { CA_INJECTION } from '../../kubernetes/annotations.ts';
 import {
@@ -39,32 +40,54 @@ function previousArgument(resource: Resource, path: Path): string | undefined {
   return previous?.startsWith('-') && previous.length <= 256 && !previous.includes('=') ? previous : undefined;
 }
 
+/** The objects of the stream before any move, as `Kind namespace/name`. */
+export type Inventory = ReadonlySet<string>;
+
+export function inventoryOf(resources: readonly Resource[]): Inventory {
+  return new Set(resources.map(({ groupKind, id }) => `${groupKind} ${id.namespace}/${id.name}`));
+}
+
+/** Judges the mentions in one object. */
 export class References {
-  /** The objects of the stream before any move, as `Kind namespace/name`. */
-  private readonly objects: ReadonlySet<string>;
+  /** Every item of a list has the same neighbour, which may be a long list itself. */
+  private readonly neighbourFits = memoize(
+    (path: Path, pattern: RegExp): boolean => {
+      const values = this.resource.typeAt(path) === 'list' ? this.resource.strings(path) : [this.resource.string(path)];
+      return values.some((value) => pattern.test(value ?? ''));
+    },
+    (path) => path.join('\0'),
+  );
 
-  constructor(resources: readonly Resource[]) {
-    this.objects = new Set(resources.map(({ groupKind, id }) => `${groupKind} ${id.namespace}/${id.name}`));
-  }
+  constructor(
+    private readonly resource: Resource,
+    private readonly objects: Inventory,
+  ) {}
 
-  judge(resource: Resource, mention: Mention): Verdict {
-    const verdict = mention.text === mention.from ? this.wholeValue(resource, mention) : this.inText(mention);
+  judge(mention: Mention): Verdict {
+    const verdict = mention.text === mention.from ? this.wholeValue(mention) : this.inText(mention);
     const excludes =
-      verdict === 'reference' && isSystemNamespace(mention.from) && EXCLUSION.test(captionOf(resource, mention));
+      verdict === 'reference' && isSystemNamespace(mention.from) && EXCLUSION.test(captionOf(this.resource, mention));
     return excludes ? 'unsure' : verdict;
   }
 
-  private wholeValue(resource: Resource, { path, from }: Mention): Verdict {
-    if (resource.groupKind === 'Namespace' && path.join('/') === 'metadata/name') return 'reference';
-    if (NAMESPACE_FLAG.test(previousArgument(resource, path) ?? '')) return 'reference';
-    const rule = FIELD_REFERENCES.find((candidate) => fits(resource, path, candidate));
+  private wholeValue({ path, from }: Mention): Verdict {
+    if (this.resource.groupKind === 'Namespace' && path.join('/') === 'metadata/name') return 'reference';
+    if (NAMESPACE_FLAG.test(previousArgument(this.resource, path) ?? '')) return 'reference';
+    const rule = FIELD_REFERENCES.find((candidate) => this.fits(path, candidate));
     if (rule?.selector) return isSystemNamespace(from) ? 'unsure' : 'reference';
     if (!rule || fixedValueAt(path)) return 'unsure';
-    return path.at(-1) === 'namespace' && this.namesClusterObject(resource, path, from) ? 'cluster' : 'reference';
+    return path.at(-1) === 'namespace' && this.namesClusterObject(path, from) ? 'cluster' : 'reference';
+  }
+
+  private fits(path: Path, { tail, beside }: FieldReference): boolean {
+    return (
+      endsWith(path, tail) && (!beside || this.neighbourFits([...path.slice(0, -beside.up), beside.key], beside.fits))
+    );
   }
 
   /** Whether a `namespace` key, with the keys beside it, points at something of the cluster's. */
-  private namesClusterObject(resource: Resource, path: Path, namespace: string): boolean {
+  private namesClusterObject(path: Path, namespace: string): boolean {
+    const { resource } = this;
     const named = (map: Path, kind: string): boolean =>
       this.isClusterOwned(resource.string([...map, 'kind']) ?? kind, namespace, resource.string([...map, 'name']));
     const map = path.slice(0, -1);
@@ -92,12 +115,4 @@ export class References {
     const isAccount = kind === 'ServiceAccount' && namespace === 'kube-system' && CONTROL_PLANE_ACCOUNT.test(name);
     return CLUSTER_OWNED.has(object) || (isAccount && !this.objects.has(object));
   }
-}
-
-function fits(resource: Resource, path: Path, { tail, beside }: FieldReference): boolean {
-  if (!endsWith(path, tail)) return false;
-  if (!beside) return true;
-  const neighbour = [...path.slice(0, -beside.up), beside.key];
-  const values = resource.typeAt(neighbour) === 'list' ? resource.strings(neighbour) : [resource.string(neighbour)];
-  return values.some((value) => beside.fits.test(value ?? ''));
 }
