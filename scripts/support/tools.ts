@@ -16,6 +16,7 @@ const TOOLS = {
   helmfile: ['helmfile=1.5', 'bin/helmfile'],
   kustomize: ['kustomize=5.8', 'bin/kustomize'],
   yq: ['go-yq=4.53', 'bin/yq'],
+  time: ['time=1.10', 'bin/time'],
 } as const;
 
 export type ToolName = keyof typeof TOOLS;

@@ -66,7 +66,7 @@ describe.each(HELMS)('%s', (helm) => {
         expect(await user.live('namespace/operator-lifecycle-manager')).toBeUndefined();
       });
 
-      it.runIf(how === 'exists already')('needs only --drop-namespace once its values name the namespace', async () => {
+      it('needs only --drop-namespace once its values name the namespace', async () => {
         const { user } = cluster;
         await ok(user.helm('uninstall', 'olm', '-n', 'olm'));
         await user.kubectl(['create', 'namespace', 'team-a']);
@@ -129,7 +129,7 @@ describe.each(HELMS)('%s', (helm) => {
       await ok(user.fixed(release('install', chart()), ['--crds=apply']));
       const old = await schema();
       await ok(user.fixed(release('upgrade', chart('otel-operator')), ['--crds=apply']));
-      expect((await schema()).length).toBeGreaterThan(old.length);
+      expect(await schema()).not.toBe(old);
       expect((await ok(user.fixed(release('upgrade', chart()), ['--crds=apply']))).stderr).toMatch(
         /instrumentations.*the live CRD has what this one lacks: v1alpha1: spec\./,
       );

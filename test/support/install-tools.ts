@@ -2,5 +2,5 @@
 import { tool, TOOL_NAMES } from '../../scripts/support/tools.ts';
 
 export default function installTools() {
-  for (const name of TOOL_NAMES.filter((each) => each !== 'yq')) tool(name);
+  for (const name of TOOL_NAMES.filter((each) => each !== 'yq' && each !== 'time')) tool(name);
 }

@@ -1,0 +1,22 @@
+namespace: shop
+move: [depot, a=b]
+drop-namespace: true
+drop: [Secret/test-*]
+scope: [Widget.a.example=Cluster]
+strip-annotation: [debug.example/*]
+keep-annotation: [debug.example/stays]
+crds: inline
+crds-out: out/crds.yaml
+crds-chart: out/chart
+crds-from: [crd.yaml]
+protect: true
+kubeconfig: kubeconfig
+kube-context: staging
+no-guard: true
+upgrade-apis: true
+skip: [drop-dummy-ca]
+then: cat
+then-arg: ["-"]
+report: out/report.json
+strict: false
+quiet: true

@@ -1,0 +1,54 @@
+// A fixture holds args, input, and the exact output and messages. "npm test -- -u" writes the last two anew.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { ROOT } from '../../scripts/support/paths.ts';
+import { FIXES } from '../../src/fixes/index.ts';
+import { textOf } from '../support/files.ts';
+import { fixup } from '../support/in-process.ts';
+
+const FOLDER = join(ROOT, 'test/fixtures');
+const names = readdirSync(FOLDER, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.txt'));
+
+/** One move feeds another, or the CRD that told a scope has left. */
+const NOT_TWICE = /swap|omit-learns-the-scope/;
+
+function read(name: string) {
+  const [, args, input] = textOf(FOLDER, name).split(/^== \w+.*\n/m);
+  return { args, input, words: args.split(/\s+/).filter(Boolean) };
+}
+
+it.for(names)('%s', async (name) => {
+  const { args, input, words } = read(name);
+  const { status, stdout, stderr } = await fixup(words, input);
+  const output =
+    stdout === input
+      ? '== output: unchanged\n'
+      : status === 0
+        ? `== output\n${stdout}`
+        : `== output: none, exit ${status}\n${stdout}`;
+  await expect(`== args\n${args}== input\n${input}${output}== stderr\n${stderr}`).toMatchFileSnapshot(
+    join(FOLDER, name),
+  );
+  if (status === 0 && !NOT_TWICE.test(name)) expect((await fixup(words, stdout)).stdout, 'a second run').toBe(stdout);
+});
+
+it.for(names)('%s, as saved on Windows', async (name) => {
+  const { input, words } = read(name);
+  const saved = (text: string) => text.replaceAll('\n', '\r\n');
+  const [clean, windows] = [await fixup(words, input), await fixup(words, `\ufeff${saved(input)}`)];
+  expect([windows.status, windows.stderr]).toEqual([clean.status, clean.stderr]);
+  expect(windows.stdout.replace(/^\ufeff/, '')).toBe(
+    clean.stdout.startsWith('# helm-fixup left') ? clean.stdout : saved(clean.stdout),
+  );
+});
+
+// add-sync-options runs only under "helm-fixup argocd", which needs Helm.
+it.for(FIXES.map(({ name }) => name).filter((name) => name !== 'add-sync-options'))(
+  '%s has a case that it repairs and one that it leaves alone',
+  (fix) => {
+    const texts = names.filter((name) => name.startsWith(fix)).map((name) => textOf(FOLDER, name));
+    expect(texts.some((text) => text.includes('== output\n'))).toBe(true);
+    expect(texts.some((text) => text.includes('== output: unchanged\n'))).toBe(true);
+  },
+);

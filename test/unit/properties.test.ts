@@ -1,0 +1,125 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import type { Path } from '../../src/findings/path.ts';
+import { outlineOf } from '../../src/manifest/outline.ts';
+import { parseSlice } from '../../src/manifest/parse.ts';
+import { readData, readStream, resourcesIn, writeStream } from '../../src/manifest/stream.ts';
+import { valueOf } from '../../src/manifest/value.ts';
+import { toJson, toYaml } from '../../src/manifest/write.ts';
+import { ok } from '../support/exec.ts';
+import { fixup } from '../support/in-process.ts';
+import { data, manifest, styled } from '../support/styled-yaml.ts';
+
+fc.configureGlobal({
+  seed: Number(process.env.PROPERTY_SEED ?? 20),
+  numRuns: Number(process.env.PROPERTY_RUNS ?? 600),
+});
+
+const read = (text: string) => readData(Buffer.from(text), 'test')[0];
+const sourceOf = (text: string) => ({
+  text,
+  fail: (at: number, problem: string): never => expect.fail(`${problem} at ${at}`),
+});
+
+function pathsIn(value: any, path: Path = []): Path[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.keys(value).flatMap((key) => {
+    const below = [...path, Array.isArray(value) ? Number(key) : key];
+    return [below, ...pathsIn(value[key], below)];
+  });
+}
+
+describe('over manifests in every style', () => {
+  it('the lazy reading equals the whole parse, and both equal the data', () => {
+    let outlined = 0;
+    fc.assert(
+      fc.property(styled(manifest), ({ value, text }) => {
+        if (outlineOf(sourceOf(text))) outlined++;
+        expect(read(text)).toEqual(value);
+        expect(valueOf(parseSlice(sourceOf(text), 0, text.length))).toEqual(value);
+      }),
+    );
+    expect(outlined).toBeGreaterThan(300);
+  });
+
+  it('only the intended paths change, and a second run changes nothing', () =>
+    fc.assert(
+      fc.asyncProperty(styled(manifest), async ({ value, text }) => {
+        const args = ['-n', 'no', '--move=team-a=1e3', '--strip-annotation=a*'];
+        const { stdout } = await ok(fixup(args, text));
+        const moved = (each: any): any =>
+          JSON.parse(JSON.stringify(each), (_, part) =>
+            typeof part === 'string' ? part.replaceAll('.team-a.svc', '.1e3.svc') : part,
+          );
+        const wanted = moved(value);
+        Object.assign(
+          wanted.metadata,
+          { namespace: value.metadata.namespace ? '1e3' : 'no' },
+          'labels' in value.metadata && { labels: value.metadata.labels },
+        );
+        for (const key of Object.keys(value.metadata.annotations ?? {}))
+          if (key.startsWith('a')) delete wanted.metadata.annotations[key];
+        expect(read(stdout)).toEqual(wanted);
+        expect((await ok(fixup(args, stdout))).stdout).toBe(stdout);
+      }),
+    ));
+
+  it('a manifest that needs no repair keeps its bytes, and one that lacks its namespace loses none', () =>
+    fc.assert(
+      fc.asyncProperty(styled(manifest), async ({ value, text }) => {
+        const { stdout } = await ok(fixup(['-n', 'shop'], text));
+        if (value.metadata.namespace) expect(stdout).toBe(text);
+        else if (!('namespace' in value.metadata) && !/ \*n\d/.test(text))
+          expect(stdout.replace(/(?:\r?\n *| ?, )"?namespace"?: "?shop"?/, '')).toBe(text);
+      }),
+    ));
+
+  it('any sequence of sets, deletes and renames reads back as the same edits to the data', () => {
+    const edit = fc.tuple(fc.constantFrom('set', 'add', 'delete', 'rename'), fc.nat(), data);
+    fc.assert(
+      fc.property(styled(manifest), fc.array(edit, { minLength: 1, maxLength: 5 }), ({ value, text }, edits) => {
+        const parts = readStream(text, 'test');
+        const [resource] = resourcesIn(parts);
+        const model = structuredClone(value);
+        for (const [action, choice, given] of edits) {
+          const paths = pathsIn(model).filter(([first]) => first !== 'apiVersion' && first !== 'kind');
+          if (paths.length === 0) break;
+          const path = paths[choice % paths.length];
+          const [parent, step] = [path.slice(0, -1).reduce((each, key) => each[key], model), path.at(-1)!];
+          if (action === 'delete') {
+            resource.delete(path, '');
+            if (Array.isArray(parent)) parent.splice(Number(step), 1);
+            else delete parent[step];
+          } else if (action === 'rename' && !Array.isArray(parent) && step !== 'on') {
+            resource.rename(path, 'on', '');
+            parent.on = parent[step];
+            delete parent[step];
+          } else {
+            const target = action === 'set' ? step : Array.isArray(parent) ? parent.length : 'new';
+            resource.set([...path.slice(0, -1), target], given, '');
+            parent[target] = structuredClone(given);
+          }
+        }
+        expect(read(writeStream(parts))).toEqual(model);
+      }),
+    );
+  });
+});
+
+it('any string that we write reads back the same', () => {
+  const strings = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.string({ unit: fc.constantFrom(...'01789_.+-eExXoObB:~yYnN# \n\t\'"\\\x85\x7f\u2028\ufeff') }),
+  );
+  fc.assert(
+    fc.property(strings, (text) => {
+      const value = { [`${text}.`]: [text] };
+      for (const written of [toYaml(value), toJson(value)]) {
+        expect(read(written)).toEqual(value);
+        expect(written).not.toMatch(/[\x7f-\x9f\u2028\u2029\ufeff]/);
+      }
+      expect(parse(toYaml(value))).toEqual(value);
+    }),
+  );
+});
