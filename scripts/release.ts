@@ -20,7 +20,8 @@ function stage(platform: Platform): string {
   else buildStandalone(platform, join(folder, program));
   writeFileSync(join(folder, 'plugin.yaml'), pluginManifest(version, program));
   copyFileSync(join(ROOT, 'README.md'), join(folder, 'README.md'));
-  const notices = [join(DIST, 'THIRD-PARTY-NOTICES.txt'), join(nodeFolder(platform), 'LICENSE')];
+  // Node's licence is the same on every platform, and the package for Windows lacks it.
+  const notices = [join(DIST, 'THIRD-PARTY-NOTICES.txt'), join(nodeFolder(hostPlatform()), 'LICENSE')];
   writeFileSync(join(folder, 'THIRD-PARTY-NOTICES.txt'), notices.map((file) => readFileSync(file, 'utf8')).join('\n'));
   return folder;
 }
