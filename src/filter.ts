@@ -13,25 +13,20 @@ import { helmOf } from './hosts/caller.ts';
 import { runChained } from './hosts/chained-program.ts';
 import type { Resource } from './manifest/resource.ts';
 import { resourcesIn, writeStream } from './manifest/stream.ts';
-import { repair, type Repaired, type Run } from './repair.ts';
+import { repair, type Input, type Repaired, type Run } from './repair.ts';
 
 export interface Prepared {
-  readonly output: string;
+  readonly output: readonly string[];
   readonly writeFiles: () => void;
   /** Undefined where nothing goes to the cluster. */
   readonly apply: (() => Promise<void>) | undefined;
 }
 
-export async function prepare(
-  read: () => Buffer,
-  run: Run,
-  env: NodeJS.ProcessEnv,
-  messages: Messages,
-): Promise<Prepared> {
+export async function prepare(read: Input, run: Run, env: NodeJS.ProcessEnv, messages: Messages): Promise<Prepared> {
   const { options, caller, namespace, findings } = run;
   const target = once(() => findTarget(options, caller, env));
   const applyTo = await checkCluster(run, target);
-  const repaired = repair(read(), run);
+  const repaired = repair(read, run);
   const { crds, input, scopes } = repaired;
   let output = writeStream(repaired.parts);
   let objects: readonly Resource[] = resourcesIn(repaired.parts).filter((resource) => !resource.dropped);
@@ -39,9 +34,9 @@ export async function prepare(
 
   findings.step = 'then';
   if (options.chained) {
-    const chained = runChained(options.chained.program, options.chained.args, output, objects.length > 0);
+    const chained = runChained(options.chained.program, options.chained.args, output.join(''), objects.length > 0);
     messages.relay(chained.said);
-    [output, objects] = [chained.text, chained.resources];
+    [output, objects] = [[chained.text], chained.resources];
   }
 
   findings.step = 'guard';

@@ -17,7 +17,8 @@ import { Findings } from './findings/finding.ts';
 import { findCaller, helmOf, type Caller } from './hosts/caller.ts';
 import { releaseNamespace } from './hosts/release-namespace.ts';
 import { MAX_INPUT_BYTES } from './manifest/limits.ts';
-import { repair, type Run } from './repair.ts';
+import { repair, type Input, type Run } from './repair.ts';
+import type { Text } from './system/descriptors.ts';
 import { withFiles } from './system/files.ts';
 import type { World } from './system/world.ts';
 
@@ -78,7 +79,7 @@ class Invocation {
     if (given.config !== undefined) this.given = { ...readConfig(given.config), ...given };
     if (command === 'argocd') return this.argocd();
     if (this.world.stdin.kind === 'terminal') return this.print(helpText(), 2);
-    return command === 'check' ? this.check() : this.filter(this.start(this.parent), () => this.readStdin());
+    return command === 'check' ? this.check() : this.filter(this.start(this.parent), this.stdin);
   }
 
   private start(caller: Caller): Run {
@@ -87,7 +88,7 @@ class Invocation {
     return { options, caller, namespace: releaseNamespace(options.namespace, caller), findings: this.findings };
   }
 
-  private async filter(run: Run, read: () => Buffer): Promise<number> {
+  private async filter(run: Run, read: Input): Promise<number> {
     const { output, writeFiles, apply } = await prepare(read, run, this.world.env, this.messages);
     this.findings.step = 'deliver';
     // The cluster comes last of all that can fail, so a report that cannot be written must show itself before.
@@ -98,7 +99,7 @@ class Invocation {
       await apply();
       this.report();
     }
-    this.print(this.world.stdout.kind === 'terminal' ? printable(output) : output);
+    this.print(this.world.stdout.kind === 'terminal' ? output.map(printable) : output);
     this.messages.succeeded(this.findings);
     return 0;
   }
@@ -107,13 +108,13 @@ class Invocation {
     const application = readApplication(this.given, this.world.env);
     this.given = application.given;
     const run = this.start({ kind: 'argocd', namespace: this.world.env.ARGOCD_APP_NAMESPACE });
-    return this.filter(run, () => application.render(run.namespace.known()));
+    return this.filter(run, (use) => use(application.render(run.namespace.known())));
   }
 
   private check(): number {
     const { findings } = this;
     const run = this.start({ kind: 'person' });
-    const { parts } = repair(this.readStdin(), run);
+    const { parts } = repair(this.stdin, run);
     this.report();
     const fails = findings.all.some(({ level }) => level === 'change' || run.options.strict);
     return this.print(
@@ -122,16 +123,13 @@ class Invocation {
     );
   }
 
-  private readStdin(): Buffer {
-    this.findings.step = 'read';
-    return withFiles('read stdin', () => this.world.stdin.read(MAX_INPUT_BYTES));
-  }
+  private readonly stdin: Input = (use) => withFiles('read stdin', () => this.world.stdin.read(MAX_INPUT_BYTES, use));
 
   private report(): void {
     if (this.given.report) writeReport(this.given.report, this.findings.all);
   }
 
-  private print(text: string, status = 0): number {
+  private print(text: Text, status = 0): number {
     withFiles('write to stdout', () => this.world.stdout.write(text));
     return status;
   }

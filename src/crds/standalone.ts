@@ -19,7 +19,7 @@ export function standaloneText(crd: Resource, leaveOut: (key: string) => boolean
     if (leaving.length > 0 && leaving.length === keys.length) copy.delete(ANNOTATIONS, '');
     else for (const key of leaving) copy.delete([...ANNOTATIONS, key], '');
   }
-  const text = writeStream(parts);
+  const text = writeStream(parts).join('');
   return text.endsWith('\n') ? text : `${text}\n`;
 }
 

@@ -19,10 +19,11 @@ const HIDING_ESCAPE = /\\[xuU\r\n]/;
 export const RERENDER =
   'Correct the template or the values that feed it; "helm template --debug" shows the rendered text.';
 
-/** The stream that a document is part of. */
-export interface Input {
-  readonly name: string;
-  readonly text: string;
+/** Where a document stands in its stream. */
+export interface Position {
+  /** What messages call the stream. */
+  readonly input: string;
+  readonly previous: Document | undefined;
 }
 
 export class Document {
@@ -36,8 +37,7 @@ export class Document {
   private parsedWhole = false;
 
   constructor(
-    private readonly input: Input,
-    private readonly offset: number,
+    readonly position: Position,
     /** The `---` before it, and any byte order mark. */
     readonly separator: string,
     readonly body: string,
@@ -94,7 +94,7 @@ export class Document {
   private assertReadsBack(body: string): void {
     let same = false;
     try {
-      same = isDeepStrictEqual(valueOf(new Document(this.input, this.offset, '', body).root), valueOf(this.root));
+      same = isDeepStrictEqual(valueOf(new Document(this.position, '', body).root), valueOf(this.root));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
     }
@@ -106,12 +106,15 @@ export class Document {
   site(at: number): Site {
     const marked = this.body.split(`${FILENAME_MARKER}: `)[1]?.match(/^['"]?([^'"\r\n]+)/)?.[1];
     const source = this.template ?? marked;
-    const inputLine = lineNumber(this.input.text, this.offset + this.separator.length + at);
-    if (source === undefined || source === this.input.name)
-      return { source, location: `${this.input.name}:${inputLine}` };
+    const { input } = this.position;
+    let inputLine = lineNumber(this.separator + this.body, this.separator.length + at);
+    for (let before = this.position.previous; before; before = before.position.previous) {
+      inputLine += lineNumber(before.separator + before.body, Infinity) - 1;
+    }
+    if (source === undefined || source === input) return { source, location: `${input}:${inputLine}` };
     const preamble = /^(?:[ \t\r]*\n)?(?:# Source: [^\n]*\n)?/.exec(this.body)?.[0].length ?? 0;
     const line = lineNumber(this.body.slice(preamble), at - preamble);
-    return { source, location: `${source}:${line}, line ${inputLine} of ${this.input.name}` };
+    return { source, location: `${source}:${line}, line ${inputLine} of ${input}` };
   }
 }
 

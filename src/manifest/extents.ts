@@ -13,6 +13,8 @@ const HASH = 35;
 const COLON = 58;
 const BACKSLASH = 92;
 
+/** Indentation is half of a CRD, and a pattern is compiled to machine code long before a loop would be. */
+const SPACES = / +/y;
 const PLAIN_STOP = /:[ \t\r\n]|[ \t]#|\n/g;
 const BLOCK_HEADER = /[|>](?:([1-9])([-+]?)|([-+]?)([1-9]?))[ \t]*(?:#[^\n]*|\r?)\n/y;
 
@@ -25,9 +27,8 @@ export function isBlank(code: number): boolean {
 }
 
 export function skipSpaces(text: string, from: number): number {
-  let at = from;
-  while (text.charCodeAt(at) === SPACE) at++;
-  return at;
+  SPACES.lastIndex = from;
+  return SPACES.test(text) ? SPACES.lastIndex : from;
 }
 
 export function skipWhite(text: string, from: number): number {
@@ -39,7 +40,7 @@ export function skipWhite(text: string, from: number): number {
 /** Whether only a comment, or nothing, is left of the line at this offset. */
 export function endsLine(text: string, at: number): boolean {
   const code = text.charCodeAt(at);
-  return code === HASH || isBreak(code);
+  return code === LF || code === HASH || code === CR;
 }
 
 export function lineStart(text: string, at: number): number {

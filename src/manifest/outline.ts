@@ -17,6 +17,7 @@ import type { Source } from './tree.ts';
 
 /** A key or a dash. The rows of its value, if that is a block collection, follow it up to `next`. */
 export interface Row {
+  readonly index: number;
   readonly isItem: boolean;
   readonly column: number;
   readonly start: number;
@@ -26,6 +27,8 @@ export interface Row {
   leafStart: number;
   leafEnd: number;
   next: number;
+  /** The first row of its value, where the rest were let go. `leafEnd` is then the end of the last. */
+  folded: Row | undefined;
 }
 
 export interface Outline {
@@ -36,10 +39,21 @@ export interface Outline {
 
 /** The outline, or undefined where it is not certain: anchors, aliases, tags, merges, `?` keys, and any fault. */
 export function outlineOf(source: Source): Outline | undefined {
-  return new Scanner(source).scan();
+  return new Scanner(source, KEPT_DEPTH).scan(0, source.text.length);
 }
 
+/** The rows that were let go, from `first` to the offset `end`. None is let go again, so no text is scanned thrice. */
+export function unfold(source: Source, first: Row, end: number): readonly Row[] {
+  const outline = new Scanner(source, Infinity).scan(first.start - first.column, end);
+  if (!outline) throw new Error('A slice that was certain in its document is not so by itself');
+  return outline.rows;
+}
+
+/** Nearly all rows below this depth are of CRD schemas, which no default fix reads. */
+const KEPT_DEPTH = 5;
 const NO_PLAIN_START = '&*!%@`,]}\t';
+const INDICATORS = `-?:|>[{"'${NO_PLAIN_START}`;
+const SIMPLE_KEY = /\w[\w./-]*:(?=\n| \S)/y;
 
 class Scanner {
   private readonly text: string;
@@ -49,37 +63,54 @@ class Scanner {
   /** The latest row, while it has no value yet. */
   private waiting: Row | undefined;
 
-  constructor(private readonly source: Source) {
+  constructor(
+    private readonly source: Source,
+    private readonly keptDepth: number,
+  ) {
     this.text = source.text;
   }
 
-  scan(): Outline | undefined {
-    const { text, rows } = this;
-    let line = 0;
-    while (line < text.length) {
+  scan(from: number, to: number): Outline | undefined {
+    const { text, rows, open } = this;
+    let line = from;
+    while (line < to) {
       let at = skipSpaces(text, line);
-      if (!endsLine(text, at) && at - line < (rows[0]?.column ?? 0) && text[at] !== '\t') break;
+      const column = at - line;
+      if (column < (rows[0]?.column ?? 0) && !endsLine(text, at) && text[at] !== '\t') break;
+      at = this.simpleKey(at, column);
       while (at !== UNSURE && !endsLine(text, at)) at = this.token(at, at - line);
       if (at === UNSURE) return undefined;
       line = nextLine(text, at);
     }
-    for (const row of this.open) row.next = rows.length;
+    for (let row = open.pop(); row; row = open.pop()) this.close(row);
     return { rows, end: line };
+  }
+
+  /** A short cut for how most lines start. It gives what `token` would, or `start` for any other line. */
+  private simpleKey(start: number, column: number): number {
+    SIMPLE_KEY.lastIndex = start;
+    if (!SIMPLE_KEY.test(this.text)) return start;
+    const end = SIMPLE_KEY.lastIndex;
+    if (!this.addRow(false, column, start, end - 1, end)) return UNSURE;
+    return this.text[end] === ' ' ? end + 1 : end;
   }
 
   /** Takes a dash, a key or a value, and gives the offset of what follows it. */
   private token(start: number, column: number): number {
     const { text } = this;
     const first = text.charAt(start);
+    if (!INDICATORS.includes(first)) return this.keyOrScalar(start, column, false);
     if ((first === '-' || first === '?' || first === ':') && isBlank(text.charCodeAt(start + 1))) {
       const isDash = first === '-' && this.addRow(true, column, start, start, start + 1);
       return isDash ? skipSpaces(text, start + 1) : UNSURE;
     }
     if (first === '|' || first === '>') return this.leaf(start, blockScalarEnd(text, start, this.indent()), column);
     if (first === '[' || first === '{') return this.leaf(start, flowEnd(this.source, start, this.open.length), column);
-    if (NO_PLAIN_START.includes(first)) return UNSURE;
+    return NO_PLAIN_START.includes(first) ? UNSURE : this.keyOrScalar(start, column, first === '"' || first === "'");
+  }
 
-    const isQuoted = first === '"' || first === "'";
+  private keyOrScalar(start: number, column: number, isQuoted: boolean): number {
+    const { text } = this;
     const end = isQuoted ? quotedEnd(text, start) : plainLineEnd(text, start);
     if (end === UNSURE) return UNSURE;
     const colon = skipWhite(text, end);
@@ -112,7 +143,8 @@ class Scanner {
     if (waiting && !waiting.isItem && waiting.start >= start - column) return false;
     const isChild = waiting && (column > waiting.column || (column === waiting.column && isItem && !waiting.isItem));
     if (!isChild && rows.length > 0 && !this.closeUpToSibling(isItem, column)) return false;
-    const row = {
+    const row: Row = {
+      index: rows.length,
       isItem,
       column,
       start,
@@ -121,6 +153,7 @@ class Scanner {
       leafStart: indicatorEnd,
       leafEnd: indicatorEnd,
       next: 0,
+      folded: undefined,
     };
     rows.push(row);
     if (open.push(row) > MAX_DEPTH) this.source.fail(start, TOO_DEEP);
@@ -130,9 +163,20 @@ class Scanner {
 
   private closeUpToSibling(isItem: boolean, column: number): boolean {
     for (let row = this.open.pop(); row && row.column >= column; row = this.open.pop()) {
-      row.next = this.rows.length;
+      this.close(row);
       if (row.column === column && row.isItem === isItem) return true;
     }
     return false;
+  }
+
+  /** Only a key is folded, since its collection starts on a line of its own and can be scanned alone. */
+  private close(row: Row): void {
+    const { rows } = this;
+    if (rows.length > row.index + 1 && !row.isItem && this.open.length >= this.keptDepth) {
+      row.folded = rows[row.index + 1];
+      row.leafEnd = (rows.pop() ?? row).leafEnd;
+      while (rows.length > row.index + 1) rows.pop();
+    }
+    row.next = rows.length;
   }
 }

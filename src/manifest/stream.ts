@@ -1,12 +1,11 @@
-import { isUtf8 } from 'node:buffer';
 import { Failure } from '../findings/failure.ts';
 import { Findings } from '../findings/finding.ts';
 import type { Path } from '../findings/path.ts';
-import { Document, FILENAME_MARKER, RERENDER, type Input } from './document.ts';
+import { Document, FILENAME_MARKER, RERENDER } from './document.ts';
 import { removeAt } from './edit.ts';
-import { MAX_INPUT_BYTES } from './limits.ts';
 import { Resource, type TypeMeta } from './resource.ts';
 import { primitiveOf } from './scalar.ts';
+import { splitDocuments } from './split.ts';
 import { entryAt, nodeAt, type Collection, type Node } from './tree.ts';
 import { isNull, valueOf, type Value } from './value.ts';
 
@@ -21,9 +20,8 @@ const NOTHING_LEFT = '# helm-fixup left out every object.\n';
 
 /** `name` is what messages call the input. Without `findings`, edits go unrecorded. */
 export function readStream(content: Buffer | string, name: string, findings = new Findings()): Part[] {
-  const input = { name, text: typeof content === 'string' ? content : decode(content, name) };
   let previous: string | undefined;
-  return splitDocuments(input).map((document) => {
+  return splitDocuments(typeof content === 'string' ? Buffer.from(content) : content, name).map((document) => {
     // Helm 3 names a file from crds/ once, however many documents it holds.
     if (previous && isFromCrdsFolder(previous)) document.template ??= previous;
     previous = document.template;
@@ -38,7 +36,7 @@ export function readStream(content: Buffer | string, name: string, findings = ne
 
 /** The documents of a YAML file that holds no Kubernetes objects, as Go reads them. */
 export function readData(content: Buffer, name: string): Value[] {
-  return splitDocuments({ name, text: decode(content, name) }).map((document) => valueOf(document.root));
+  return splitDocuments(content, name).map((document) => valueOf(document.root));
 }
 
 export function resourcesIn(parts: readonly Part[]): Resource[] {
@@ -49,21 +47,21 @@ export function isFromCrdsFolder(template: string): boolean {
   return /(?:^|\/)crds\//.test(template) && !template.includes('/templates/');
 }
 
-export function writeStream(parts: readonly Part[]): string {
+/** The text in pieces. As one string it would be a second copy of the input, and twice the size if one letter is wide. */
+export function writeStream(parts: readonly Part[]): string[] {
   const resources = resourcesIn(parts);
-  if (resources.length > 0 && resources.every((resource) => resource.dropped)) return NOTHING_LEFT;
-  let output = '';
-  let endsLine = true;
+  if (resources.length > 0 && resources.every((resource) => resource.dropped)) return [NOTHING_LEFT];
+  const pieces: string[] = [];
   for (const part of parts) {
     const body = writePart(part);
     if (body === undefined) continue;
     const { separator } = part.document;
+    const last = pieces.at(-1);
+    if (last?.endsWith('\n') === false) pieces.push('\n');
     // Only where another input's first document follows on is a separator missing.
-    const text = (output === '' || separator.startsWith('---') ? separator : '---\n') + body;
-    output += endsLine ? text : `\n${text}`;
-    if (text !== '') endsLine = (body || separator).endsWith('\n');
+    pieces.push(...[last === undefined || separator.startsWith('---') ? separator : '---\n', body].filter(Boolean));
   }
-  return output;
+  return pieces;
 }
 
 /** The body of a document with its edits, or undefined when all its objects have left. */
@@ -72,42 +70,10 @@ export function writePart({ document, resources }: Part): string | undefined {
   if (dropped.length > 0 && dropped.length === resources.length) return undefined;
   if (dropped.length === 0) return document.render();
   // Items leave a second reading of the List, so that the paths of this one stay valid.
-  const copy = new Document({ name: '', text: '' }, 0, '', document.render());
+  const copy = new Document(document.position, '', document.render());
   for (const { base } of dropped.reverse()) removeAt(copy.root as Collection, base);
   copy.edited = true;
   return copy.render();
-}
-
-function decode(bytes: Buffer, name: string): string {
-  if (bytes.length > MAX_INPUT_BYTES) {
-    throw new Failure(`${name} is over ${MAX_INPUT_BYTES / 2 ** 20} MiB`, 'Split the release into smaller ones.');
-  }
-  const text = bytes.toString();
-  if (isUtf8(bytes)) return text;
-  let bad = text.indexOf('\ufffd');
-  const document = splitDocuments({ name, text }).find(({ separator, body }) => {
-    bad -= separator.length + body.length;
-    return bad < 0;
-  });
-  throw new Failure('the text is not UTF-8', 'Save it as UTF-8.', document?.site(document.body.length + bad));
-}
-
-/** Cuts where Kubernetes does: at every line that starts with `---`, whatever it is inside of. */
-function splitDocuments(input: Input): Document[] {
-  const { text } = input;
-  const documents: Document[] = [];
-  for (let start = 0; start < text.length;) {
-    const cut = text.indexOf('\n---', start);
-    const piece = text.slice(start, cut === -1 ? text.length : cut + 1);
-    const separator = /^\ufeff?(?:---(?:[ \t]*\r?\n\ufeff)?)?/.exec(piece)?.[0] ?? '';
-    const document = new Document(input, start, separator, piece.slice(separator.length));
-    if (separator.endsWith('-') && /^[^\s#]/.test(document.body)) {
-      throw new Failure('text follows "---" with no line break', 'Put "---" on a line of its own.', document.site(0));
-    }
-    documents.push(document);
-    start += piece.length;
-  }
-  return documents;
 }
 
 function stringAt(node: Node, path: Path): string | undefined {

@@ -1,5 +1,8 @@
 // Blocking reads and writes. Node's streams cost a small chart more time than its whole repair.
-import { fstatSync, readSync, writeSync } from 'node:fs';
+import { readSync, writeSync } from 'node:fs';
+
+/** Whole, or in pieces. */
+export type Text = string | readonly string[];
 
 const CHUNK_BYTES = 256 * 1024;
 
@@ -18,21 +21,37 @@ function whenReady(call: () => number): number {
   }
 }
 
-/** Reads to the end, or until it has more than `limit` bytes. */
-export function readAll(descriptor: number, limit: number): Buffer {
-  // Pages that are never written cost no memory.
-  let buffer = Buffer.allocUnsafeSlow(Math.min(fstatSync(descriptor).size, limit) + 32 * CHUNK_BYTES);
+/** Reads to the end, or until it has more than `limit` bytes. They are gone when `use` returns. */
+export function readAll<T>(descriptor: number, limit: number, use: (bytes: Buffer) => T): T {
+  // It grows with no copy, and gives its pages back at once, where a Buffer would wait for a full collection.
+  const memory = new ArrayBuffer(0, { maxByteLength: limit + CHUNK_BYTES });
   let length = 0;
   while (length <= limit) {
-    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(2 * length, limit + 1));
-    const read = whenReady(() => readSync(descriptor, buffer, length, buffer.length - length, null));
+    memory.resize(length + CHUNK_BYTES);
+    const read = whenReady(() => readSync(descriptor, Buffer.from(memory, length, CHUNK_BYTES)));
     if (read === 0) break;
     length += read;
   }
-  return buffer.subarray(0, length);
+  const result = use(Buffer.from(memory, 0, length));
+  memory.resize(0);
+  return result;
 }
 
-export function writeAll(descriptor: number, text: string): void {
-  const bytes = Buffer.from(text);
-  for (let done = 0; done < bytes.length;) done += whenReady(() => writeSync(descriptor, bytes, done));
+export function writeAll(descriptor: number, text: Text): void {
+  const encoder = new TextEncoder();
+  const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  let length = 0;
+  const flush = (): void => {
+    for (let done = 0; done < length;) done += whenReady(() => writeSync(descriptor, chunk, done, length - done));
+    length = 0;
+  };
+  for (let rest of [text].flat()) {
+    while (rest !== '') {
+      const { read, written } = encoder.encodeInto(rest, chunk.subarray(length));
+      length += written;
+      rest = rest.slice(read);
+      if (rest !== '') flush();
+    }
+  }
+  flush();
 }

@@ -1,8 +1,9 @@
-import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
+import type { spawnSync, SpawnSyncOptionsWithBufferEncoding, SpawnSyncReturns } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Failure } from '../findings/failure.ts';
+import { builtIn } from './built-in.ts';
 import { withFiles } from './files.ts';
 
 export interface RunOptions {
@@ -19,17 +20,22 @@ export interface Outcome {
   readonly problem: string | undefined;
 }
 
-/** The buffer is above the largest input we take, so that the reader's limit is the one that a user meets. */
-const LIMITS = { killSignal: 'SIGKILL', maxBuffer: 257 * 1024 * 1024 } as const;
+/** It is above the largest input we take, so that the reader's limit is the one that a user meets. */
+const MAX_OUTPUT_BYTES = 257 * 1024 * 1024;
+
+function spawn(
+  program: string,
+  args: readonly string[],
+  options: SpawnSyncOptionsWithBufferEncoding,
+): SpawnSyncReturns<Buffer> {
+  const childProcess = builtIn<{ spawnSync: typeof spawnSync }>('node:child_process');
+  return childProcess.spawnSync(program, args, { ...options, killSignal: 'SIGKILL', maxBuffer: MAX_OUTPUT_BYTES });
+}
 
 /** Runs a program to its end, with no shell. */
 export function runProgram(program: string, args: readonly string[], options: RunOptions = {}): Outcome {
   const { timeoutSeconds, ...spawnOptions } = options;
-  const result = spawnSync(program, args, {
-    ...spawnOptions,
-    ...LIMITS,
-    timeout: timeoutSeconds && timeoutSeconds * 1000,
-  });
+  const result = spawn(program, args, { ...spawnOptions, timeout: timeoutSeconds && timeoutSeconds * 1000 });
   return outcomeOf(program, result, result.stderr, timeoutSeconds);
 }
 
@@ -48,7 +54,7 @@ export function runScript(program: string, args: readonly string[], input: strin
     rmSync(folder, { recursive: true });
     try {
       writeFileSync(feed, input);
-      const result = spawnSync(program, args, { ...LIMITS, stdio: [stdin, 'pipe', stderr] });
+      const result = spawn(program, args, { stdio: [stdin, 'pipe', stderr] });
       return outcomeOf(program, result, readFileSync(said));
     } finally {
       [feed, stdin, stderr, said].forEach(closeSync);

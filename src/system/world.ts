@@ -1,19 +1,20 @@
-import { fstatSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { readAll, writeAll } from './descriptors.ts';
+import { fstatSync, statSync } from 'node:fs';
+import type * as tty from 'node:tty';
+import { builtIn } from './built-in.ts';
+import { readAll, writeAll, type Text } from './descriptors.ts';
 import { ancestors, type ProcessInfo } from './processes.ts';
 
 export type StreamKind = 'terminal' | 'file' | 'pipe';
 
 export interface Sink {
   readonly kind: StreamKind;
-  write(text: string): void;
+  write(text: Text): void;
 }
 
 /** What a run takes from its process, as a parameter, so that tests and the snapshot's warm-up can give their own. */
 export interface World {
   readonly env: NodeJS.ProcessEnv;
-  readonly stdin: { readonly kind: StreamKind; read(limit: number): Buffer };
+  readonly stdin: { readonly kind: StreamKind; read<T>(limit: number, use: (bytes: Buffer) => T): T };
   readonly stdout: Sink;
   readonly stderr: Sink;
   ancestors(): readonly ProcessInfo[];
@@ -22,7 +23,7 @@ export interface World {
 export function processWorld(): World {
   return {
     env: process.env,
-    stdin: { kind: kindOf(0), read: (limit) => readAll(0, limit) },
+    stdin: { kind: kindOf(0), read: (limit, use) => readAll(0, limit, use) },
     stdout: sinkOn(1),
     stderr: sinkOn(2),
     ancestors,
@@ -37,7 +38,6 @@ export function sinkOn(descriptor: number): Sink {
 function kindOf(descriptor: number): StreamKind {
   const stats = fstatSync(descriptor);
   if (!stats.isCharacterDevice()) return stats.isFile() ? 'file' : 'pipe';
-  // Loading node:tty loads the network stack, which a run between two pipes has no use for.
-  const tty = createRequire(process.execPath)('node:tty') as { isatty(descriptor: number): boolean };
-  return tty.isatty(descriptor) ? 'terminal' : 'file';
+  if (stats.rdev === statSync('/dev/null', { throwIfNoEntry: false })?.rdev) return 'file';
+  return builtIn<typeof tty>('node:tty').isatty(descriptor) ? 'terminal' : 'file';
 }

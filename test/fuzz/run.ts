@@ -71,7 +71,7 @@ function repair(text: string) {
     resource.set(['metadata', 'namespace'], 'no', '');
     resource.delete(['metadata', 'labels'], '');
     resource.delete(['before'], '');
-    return { reading, output: writeStream(parts) };
+    return { reading, output: writeStream(parts).join('') };
   } catch (error) {
     if (error instanceof Failure) return undefined;
     throw error;

@@ -18,11 +18,11 @@ export async function fixup(args: string[], input: string | Buffer = '', setting
   const result = { status: -1, stdout: '', stderr: '' };
   const sink = (name: 'stdout' | 'stderr') => ({
     kind: setting[name] ?? 'file',
-    write: (text: string) => void (result[name] += text),
+    write: (text: string | readonly string[]) => void (result[name] += [text].flat().join('')),
   });
   result.status = await main(args, {
     env: setting.env ?? process.env,
-    stdin: { kind: setting.stdin ?? 'pipe', read: () => Buffer.from(input) },
+    stdin: { kind: setting.stdin ?? 'pipe', read: (_, use) => use(Buffer.from(input)) },
     stdout: sink('stdout'),
     stderr: sink('stderr'),
     ancestors: () => setting.ancestors ?? [],

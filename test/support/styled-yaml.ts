@@ -57,6 +57,17 @@ export const data = fc.letrec<{ any: Data }>((tie) => ({
   ),
 })).any;
 
+/** Deep enough that the outline lets its rows go, and scans them again. */
+const deep = fc
+  .tuple(fc.array(fc.option(word), { minLength: 3, maxLength: 9 }), data, data)
+  .map(([steps, inner, sibling]) =>
+    steps.reduce<Data>(
+      (below, step) =>
+        step === null ? [below, structuredClone(sibling)] : { [step]: below, z: structuredClone(sibling) },
+      inner,
+    ),
+  );
+
 const strings = fc.dictionary(word, fc.oneof(line, lines), { maxKeys: 3, noNullPrototype: true });
 
 /** A namespaced object on which only inject-namespace has work to do. */
@@ -75,7 +86,7 @@ export const manifest = fc
         },
         { requiredKeys: ['name'], noNullPrototype: true },
       ),
-      after: data,
+      after: fc.oneof(data, deep),
     },
     { requiredKeys: ['apiVersion', 'kind', 'metadata'], noNullPrototype: true },
   )

@@ -101,7 +101,7 @@ describe('over manifests in every style', () => {
             parent[target] = structuredClone(given);
           }
         }
-        expect(read(writeStream(parts))).toEqual(model);
+        expect(read(writeStream(parts).join(''))).toEqual(model);
       }),
     );
   });
