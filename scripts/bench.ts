@@ -29,10 +29,16 @@ function file(name: string, content: string | Buffer): string {
   return join(work, name);
 }
 
+/** Linux maps a file that was just written in large pieces, which count as resident though they are never read. */
+function dropFromPageCache(program: string): void {
+  spawnSync('dd', [`of=${program}`, 'oflag=nocache', 'conv=notrunc,fdatasync', 'count=0']);
+}
+
 /** Undefined where the program fails. GNU time gives the memory, but CPU time only in hundredths, so bash gives that. */
 function measure({ command, input }: Job): Cost | undefined {
   const stdin = openSync(input, 'r');
-  const script = 'TIMEFORMAT="%3U %3S"; time "$0" --format=%M --output=memory "$@" >/dev/null 2>&1';
+  // Not to /dev/null: yq takes that for a terminal, and spends half its time on colours.
+  const script = 'TIMEFORMAT="%3U %3S"; time "$0" --format=%M --output=memory "$@" >output 2>&1';
   const { status, stderr } = spawnSync('bash', ['-c', script, tool('time'), ...command], {
     cwd: work,
     env: isolatedEnv(work),
@@ -74,13 +80,15 @@ function compare(input: string): void {
   const commands = [
     OURS,
     [...OURS, '--move=team-a=x'],
+    [BINARY, '--version'],
     [tool('yq'), '.metadata.namespace = (.metadata.namespace // "team-a")'],
     [tool('kustomize'), 'build', '.'],
   ];
-  const [plain, moving, yq, kustomize] = interleave(commands.map((command) => ({ command, input })));
+  const [plain, moving, startUp, yq, kustomize] = interleave(commands.map((command) => ({ command, input })));
   console.log(`${basename(input)}, ${Math.round(statSync(input).size / 1000)} kB`);
   print('helm-fixup', plain, { yq, kustomize });
   print('helm-fixup --move', moving, { yq, kustomize });
+  print('its start-up alone', startUp, { yq, kustomize });
   print('yq', yq);
   print('kustomize', kustomize);
 }
@@ -108,6 +116,7 @@ try {
   const given = process.argv.slice(2).map((path) => resolve(process.env.INIT_CWD ?? '.', path));
   const inputs = given.length > 0 ? given : [sample('small', 5, 0), sample('medium', 10, 1), sample('large', 30, 13)];
   console.log(`Median CPU time (user and system) and peak memory, on ${cpus().length} cores of ${cpus()[0]?.model}`);
+  [BINARY, tool('yq'), tool('kustomize')].forEach(dropFromPageCache);
   inputs.forEach(compare);
   const largest = maxBy(inputs, (input) => statSync(input).size) ?? '';
   const text = `${readFileSync(largest, 'utf8')}\n---\n`;
