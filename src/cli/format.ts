@@ -39,15 +39,8 @@ export function formatWarnings(findings: Findings, colours: Colours): string {
   const lines = Object.values(groups).flatMap(([first, ...rest]) => {
     if (!first) return [];
     const others = [...new Set(rest.map(({ subject }) => subject))].filter((subject) => subject !== first.subject);
-    const also =
-      others.length > 0
-        ? `, also ${oneLine(
-            someOf(
-              others.map((subject) => subject?.id.name ?? ''),
-              2,
-            ),
-          )}`
-        : '';
+    const names = others.map((subject) => subject?.id.name ?? '');
+    const also = names.length > 0 ? `, also ${oneLine(someOf(names, 2))}` : '';
     return line(colours.yellow('warning'), whereOf(first) + also, first);
   });
   return lines.join('');

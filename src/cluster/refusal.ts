@@ -22,10 +22,8 @@ export function refusal(
   context?: string,
 ): Failure {
   const held = atRisk.length === 1 ? 'it holds' : 'they hold';
-  const names = `${someOf(
-    atRisk.map(({ id }) => describe(id)),
-    5,
-  )}, with all that ${held}`;
+  const described = atRisk.map(({ id }) => describe(id));
+  const names = `${someOf(described, 5)}, with all that ${held}`;
   const message = unchecked
     ? `refused: an upgrade could delete ${names}. That cannot be checked, because ${unchecked.reason}`
     : `refused: this upgrade would delete ${names}`;

@@ -13,6 +13,7 @@ export const FILENAME_MARKER = 'postrenderer.helm.sh/postrender-filename';
 
 /** Line breaks to Go but not to `yaml`. Each is one character, so a view with LF in its place keeps every offset. */
 const GO_BREAKS = /\r(?!\n)|[\x85\u2028\u2029]/g;
+const DOCUMENT_MARKER = /\n(?:\.\.\.|---)\s/;
 /** Escapes that can spell a word which a search of the text would miss. */
 const HIDING_ESCAPE = /\\[xuU\r\n]/;
 
@@ -57,7 +58,7 @@ export class Document {
   }
 
   private read(): Node {
-    const marker = Math.min(...['\n...', '\n---'].map((text) => markerAt(this.view.text, text)));
+    const marker = this.view.text.search(DOCUMENT_MARKER) + 1 || this.view.text.length;
     const source = { ...this.view, text: this.view.text.slice(0, marker) };
     const outline = outlineOf(source);
     const end = outline?.end ?? marker;
@@ -116,14 +117,6 @@ export class Document {
     const line = lineNumber(this.body.slice(preamble), at - preamble);
     return { source, location: `${source}:${line}, line ${inputLine} of ${input}` };
   }
-}
-
-/** The start of the first line that is this document marker, or else the end of the text. */
-function markerAt(text: string, marker: string): number {
-  for (let at = text.indexOf(marker); at !== -1; at = text.indexOf(marker, at + 1)) {
-    if (/\s/.test(text.charAt(at + marker.length))) return at + 1;
-  }
-  return text.length;
 }
 
 function lineNumber(text: string, offset: number): number {

@@ -35,14 +35,13 @@ const LOSSES_SHOWN = 20;
 export async function prepareApply(application: Application): Promise<() => Promise<void>> {
   const client = new Client(application.target, DEADLINE_SECONDS);
   const crds = [...byName(application.crds)];
-  const counted = (doing: string): (() => void) => {
-    let started = 0;
-    return () => application.progress(`${doing} CRD ${++started} of ${crds.length}`);
-  };
-  const checking = counted('checking');
-  const planned = await mapGently(
-    crds,
-    ([name, crd]) => (checking(), about(crd, 'no CRD was written', plan(client, name, crd, application))),
+  const withProgress = <T, R>(doing: string, items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> =>
+    mapGently(items, (item) => {
+      application.progress(`${doing} CRD ${items.indexOf(item) + 1} of ${items.length}`);
+      return work(item);
+    });
+  const planned = await withProgress('checking', crds, ([name, crd]) =>
+    about(crd, 'no CRD was written', plan(client, name, crd, application)),
   );
   for (const { crd, losses } of planned.filter((step) => step.losses.length > 0)) {
     const remedy =
@@ -50,10 +49,8 @@ export async function prepareApply(application: Application): Promise<() => Prom
     crd.warn(undefined, `the live CRD has what this one lacks: ${someOf(losses, LOSSES_SHOWN)}`, remedy);
   }
   return async () => {
-    const applying = counted('applying');
-    await mapGently(
-      planned,
-      (step) => (applying(), about(step.crd, 'some CRDs may be written', write(client, step, application))),
+    await withProgress('applying', planned, (step) =>
+      about(step.crd, 'some CRDs may be written', write(client, step, application)),
     );
     application.progress('waiting until the CRDs are served');
     await waitUntilServed(
