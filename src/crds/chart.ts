@@ -33,7 +33,8 @@ export function prepareChart(
     texts.map(([name, text]) => [join(folder, 'templates', `${name}.yaml`), `${MARK}\n${asTemplate(text)}`]),
   );
   warnOfSize(manifests, [...files.values()], findings);
-  files.set(join(folder, 'Chart.yaml'), `${MARK}\n${chartYaml(folder, [...crds, ...stream], manifests)}`);
+  const ofParent = stream.filter(({ source }) => !source?.includes('/charts/'));
+  files.set(join(folder, 'Chart.yaml'), `${MARK}\n${chartYaml(folder, [...crds, ...ofParent], manifests)}`);
   const stale = withFiles(`read ${folder}`, () => ownFiles(folder)).filter((file) => !files.has(file));
   return () => {
     replaceFiles(files);

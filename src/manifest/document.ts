@@ -43,7 +43,7 @@ export class Document {
     readonly separator: string,
     readonly body: string,
   ) {
-    this.template = /^[^\n]*\n?# Source: ([^\r\n]+)/.exec(body)?.[1];
+    this.template = /^[^\r\n]*\r?\n?# Source: ([^\r\n]+)/.exec(body)?.[1];
     const text = body.replace(GO_BREAKS, '\n');
     this.view = {
       text: text.endsWith('\n') ? text : `${text}\n`,

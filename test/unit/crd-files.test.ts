@@ -53,6 +53,7 @@ describe('--crds-chart', () => {
       await ok(
         run(
           [`--crds-chart=${folder}`],
+          `# Source: shop/charts/db/templates/b.yaml\n${configMap({ name: 'b', labels: { 'helm.sh/chart': 'db-9.0.0' } })}`,
           configMap({ name: 'a', labels: { 'helm.sh/chart': 'shop-operator-2.3.4' } }),
           ...crds,
         ),
