@@ -37,7 +37,9 @@ function expectOtherLinesUntouched(input: string, output: string, changed: Diffe
     parts.flatMap((part) => (part[side] ? part.value : [])),
   );
   const keys = [...new Set(changed.flatMap(({ path }) => path.slice(-2).map(String)))];
-  expect([...added, ...removed].filter((line) => !keys.some((key) => line.includes(key)))).toEqual([]);
+  // In JSON, a new member follows a comma on the line of the last.
+  const rewritten = removed.filter((line) => !added.some((longer) => longer.startsWith(`${line}, `)));
+  expect([...added, ...rewritten].filter((line) => !keys.some((key) => line.includes(key)))).toEqual([]);
   expect(added.length).toBeLessThanOrEqual(changed.length);
   expect(removed.length).toBeLessThanOrEqual(2 * changed.length);
 }

@@ -130,7 +130,13 @@ describe.each(HELMS)('%s', (helm) => {
       const old = await schema();
       await ok(user.fixed(release('upgrade', chart('otel-operator')), ['--crds=apply']));
       expect(await schema()).not.toBe(old);
-      expect((await ok(user.fixed(release('upgrade', chart()), ['--crds=apply']))).stderr).toMatch(
+      // The old collector CRD lacks the version that is stored now, so the server refuses it, and none is written.
+      expect(await failed(user.fixed(release('upgrade', chart()), ['--crds=apply']))).toMatch(
+        /no CRD was written.*v1beta1 was previously a storage version/,
+      );
+      expect(await schema()).not.toBe(old);
+      const others = ['--crds=apply', '--drop=CustomResourceDefinition/opentelemetrycollectors.*'];
+      expect((await ok(user.fixed(release('upgrade', chart()), others))).stderr).toMatch(
         /instrumentations.*the live CRD has what this one lacks: v1alpha1: spec\./,
       );
       await ok(user.helm('uninstall', 'rel', '-n', 'team-a'));
@@ -140,9 +146,10 @@ describe.each(HELMS)('%s', (helm) => {
 
     it('is told of the two-step install where its webhooks must accept the object', async () => {
       const strict = replay(capture('otel-operator-0.57.0'), instrumentation);
-      expect(await failed(cluster.user.fixed(release('install', strict), ['--crds=apply']))).toMatch(
-        /Install in two steps[^]*failed calling webhook/,
-      );
+      const { stderr } = await cluster.user.fixed(release('install', strict), ['--crds=apply']);
+      expect(stderr).toContain('Install in two steps');
+      // Helm 3 makes these kinds in alphabetical order, so an Instrumentation happens to come before its webhook.
+      if (helm === 'helm4') expect(stderr).toContain('failed calling webhook');
       await removeAll();
     });
 

@@ -1,11 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { rootCertificates } from 'node:tls';
 import { describe, expect, it } from 'vitest';
+import { TOKENS } from '../../scripts/support/api-server.ts';
 import { BINARY } from '../../scripts/support/paths.ts';
 import { failed, ok } from '../support/exec.ts';
-import { chartOf, example } from '../support/files.ts';
+import { chartOf, example, folderWith, textOf } from '../support/files.ts';
 import { configMap, conversion, crd, stream, widget } from '../support/objects.ts';
 import { isWrite, relay } from '../support/relay.ts';
 import { HELMS, useCluster } from '../support/sandbox.ts';
@@ -166,6 +168,26 @@ describe('with --kube-context', () => {
       ...common,
       [INJECT]: 'default/serving',
     });
+  });
+
+  it('signs in by a credential plugin, and needs only get, create and patch', async () => {
+    const { user, server } = cluster;
+    await user.kubectl([
+      'create',
+      'clusterrole',
+      'crds',
+      '--verb=get,create,patch',
+      '--resource=customresourcedefinitions',
+    ]);
+    await user.kubectl(['create', 'clusterrolebinding', 'crds', '--clusterrole=crds', '--user=limited']);
+    const apiVersion = 'client.authentication.k8s.io/v1';
+    const credential = JSON.stringify({ apiVersion, kind: 'ExecCredential', status: { token: TOKENS.limited } });
+    const config = JSON.parse(textOf(server.kubeconfig));
+    config.users = [{ name: 'limited', user: { exec: { apiVersion, command: 'echo', args: [credential] } } }];
+    const kubeconfig = join(folderWith({ config: JSON.stringify(config) }), 'config');
+    const flags = ['--crds=apply', `--kubeconfig=${kubeconfig}`, '--kube-context=limited'];
+    await ok(user.run('helm-fixup', flags, { input: crd('plugin.example') }));
+    expect(await user.live('crd/widgets.plugin.example')).toBeDefined();
   });
 
   it('tries again after a 429 or a passing 5xx', async () => {

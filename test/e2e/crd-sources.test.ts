@@ -146,4 +146,18 @@ describe.each(HELMS)('%s', (helm) => {
     });
     expect(await user.live('widgets.chart.example/first')).toBeDefined();
   });
+
+  it('hands the CRDs of a live release to their own chart, by the steps in the docs', async () => {
+    const { user } = cluster;
+    const [chart, folder] = [chartOf([crd('handed.example'), configMap('handed')]), join(folderWith(), 'handed-crds')];
+    await ok(user.fixed(['install', 'handed', chart]));
+    await user.kubectl(['wait', '--for=condition=Established', 'crd/widgets.handed.example']);
+    await user.kubectl(['create', '-f', '-'], widget('handed.example'));
+    await ok(user.fixed(['upgrade', 'handed', chart], ['--protect']));
+    await ok(user.fixed(['upgrade', 'handed', chart], [`--crds-chart=${folder}`]));
+    await ok(user.helm('install', 'handed-crds', folder, '--take-ownership'));
+    await ok(user.helm('upgrade', 'handed-crds', folder));
+    await ok(user.helm('uninstall', 'handed', 'handed-crds'));
+    expect(await user.live('widgets.handed.example/first')).toBeDefined();
+  });
 });

@@ -23,6 +23,11 @@ describe.each(HELMS)('%s', (helm) => {
     expect(await failed(user.helm('install', 'told', CATALOG, '-n', 'mine', '--set=namespace=mine'))).toContain(
       'invalid ownership metadata',
     );
+    if (helm === 'helm3') {
+      const install = user.helm('install', 'made', CATALOG, '-n', 'olm', '--create-namespace', '--set=namespace=olm');
+      expect(await failed(install)).toContain('namespaces "olm" already exists');
+      await ok(user.helm('uninstall', 'made', '-n', 'olm'));
+    }
     const { stderr } = await ok(
       user.fixed(['install', 'mine', CATALOG, '-n', 'mine'], ['--move=catalog-system', '--drop-namespace']),
     );
