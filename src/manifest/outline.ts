@@ -53,6 +53,9 @@ export function unfold(source: Source, first: Row, end: number): readonly Row[] 
 const KEPT_DEPTH = 5;
 const NO_PLAIN_START = '&*!%@`,]}\t';
 const INDICATORS = `-?:|>[{"'${NO_PLAIN_START}`;
+/** Half the lines of a schema: a literal block or simple text, certainly valid, and then a key at the same column. */
+const DESCRIPTION =
+  /( +)description: (?:\|-?\n\1( +)\S.*\n(?:\1\2.*\n|\n){0,999}|\w[^\n:#]*\n(?:\1 +\w[^\n:#]*\n){0,999})(?=\1\w+:[ \n])/y;
 const SIMPLE_KEY = /\w[\w./-]*:(?=\n| \S)/y;
 
 class Scanner {
@@ -77,6 +80,10 @@ class Scanner {
       let at = skipSpaces(text, line);
       const column = at - line;
       if (column < (rows[0]?.column ?? 0) && !endsLine(text, at) && text[at] !== '\t') break;
+      if (text.startsWith('description', at)) {
+        line = this.pastDescription(line, column);
+        at = line + column;
+      }
       at = this.simpleKey(at, column);
       while (at !== UNSURE && !endsLine(text, at)) at = this.token(at, at - line);
       if (at === UNSURE) return undefined;
@@ -84,6 +91,14 @@ class Scanner {
     }
     for (let row = open.pop(); row; row = open.pop()) this.close(row);
     return { rows, end: line };
+  }
+
+  /** Gives the line after a description whose row would be let go anyway, and is not the first of its fold. */
+  private pastDescription(line: number, column: number): number {
+    const { open, keptDepth } = this;
+    if (open[keptDepth]?.isItem !== false || column <= (open[keptDepth + 1]?.column ?? column)) return line;
+    DESCRIPTION.lastIndex = line;
+    return DESCRIPTION.test(this.text) ? DESCRIPTION.lastIndex : line;
   }
 
   /** A short cut for how most lines start. It gives what `token` would, or `start` for any other line. */

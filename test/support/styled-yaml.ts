@@ -57,15 +57,11 @@ export const data = fc.letrec<{ any: Data }>((tie) => ({
   ),
 })).any;
 
-/** Deep enough that the outline lets its rows go, and scans them again. */
+/** Shaped like a CRD's schema, and deep enough that the outline lets its rows go, and scans them again. */
 const deep = fc
-  .tuple(fc.array(fc.option(word), { minLength: 3, maxLength: 9 }), data, data)
-  .map(([steps, inner, sibling]) =>
-    steps.reduce<Data>(
-      (below, step) =>
-        step === null ? [below, structuredClone(sibling)] : { [step]: below, z: structuredClone(sibling) },
-      inner,
-    ),
+  .tuple(fc.array(fc.option(word), { minLength: 3, maxLength: 9 }), data, fc.oneof(word, line, lines))
+  .map(([steps, inner, description]) =>
+    steps.reduce<Data>((below, step) => (step === null ? [below, description] : { description, [step]: below }), inner),
   );
 
 const strings = fc.dictionary(word, fc.oneof(line, lines), { maxKeys: 3, noNullPrototype: true });
