@@ -22,6 +22,9 @@ export class Disputes {
     if ((type === 'anchor' || type === 'alias') && !/^.[\w-]+$/.test(lexeme)) {
       return 'the name after "&" or "*" may hold only letters, digits, "_" and "-"';
     }
+    if ((type === 'plain' || type === 'byte-order-mark') && lexeme.startsWith('\ufeff')) {
+      return 'a byte order mark stands inside the document';
+    }
     if (this.depth <= 0) return undefined;
     if (type === 'plain' && /^:|\?/.test(lexeme)) return 'inside brackets, text with "?" or a leading ":" needs quotes';
     const needsSpace = type === 'tag' || (type === 'map-value-ind' && afterPlain);

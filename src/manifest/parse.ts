@@ -94,11 +94,12 @@ class Builder {
     if (key.value.type !== 'scalar') {
       this.source.fail(key.start, 'a map or list is used as a key, as in a "{{ }}" that was not rendered');
     }
+    if (key.start === key.end) this.source.fail(key.start, 'a colon has no key before it');
     const lead = pair.srcToken?.start.find((token) => isProperty(token) || token.type === 'explicit-key-ind');
     const start = lead ? this.base + lead.offset : key.start;
     const entry = this.entry(start, key.end, pair.srcToken?.sep ?? [], pair.value, inBlock, depth);
     entry.key = keyOf(key.value);
-    const isMerge = key.value.tag === MERGE_TAG || (key.value.spelling === '<<' && key.value.tag === undefined);
+    const isMerge = key.value.tag === MERGE_TAG || (key.value.spelling === '<<' && (key.value.tag ?? '!') === '!');
     return isMerge ? withInherited(entry, this.source) : [entry];
   }
 

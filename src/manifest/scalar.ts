@@ -6,6 +6,8 @@ import type { Scalar, Source } from './tree.ts';
 const STYLES: Readonly<Record<string, Scalar['style']>> = { '"': 'double', "'": 'single', '|': 'block', '>': 'block' };
 const TYPED_TAG = /^tag:yaml\.org,2002:(?:int|float|bool|null)$/;
 const ESCAPE = /\\(?:\r?\n([ \t\r\n]*\n)?|[^])/g;
+/** A block with a stated indentation and no text. `yaml` drops the spaces beyond that indentation, and Go keeps them. */
+const ONLY_SPACES = /^.([-+])?(\d)([-+])?[^\n]*(\n[ \r\n]*)$/;
 const BINARY_TAG = 'tag:yaml.org,2002:binary';
 
 /** The scalar in a slice of the source. Nothing is decoded until it is asked for. */
@@ -40,13 +42,20 @@ export function primitiveOf(scalar: Scalar): Primitive {
 
 /** Kubernetes makes every key a string, after typing it: `on` is the key "true". */
 export function keyOf(scalar: Scalar): string {
-  return String(primitiveOf(scalar));
+  const key = primitiveOf(scalar);
+  return typeof key === 'number' ? String(key).replace('Infinity', '.inf').replace('NaN', '.nan') : String(key);
 }
 
 function decode(scalar: Scalar): string {
   const { style, spelling, origin } = scalar;
   if (style === 'plain' && !spelling.includes('\n')) return spelling;
   if (style !== 'block' && style !== 'plain' && /^.[^\n\\']*.$/.test(spelling)) return spelling.slice(1, -1);
+  const blank = style === 'block' && ONLY_SPACES.exec(spelling);
+  if (blank) {
+    const [, before, stated, after, lines = ''] = blank;
+    const text = lines.replace(new RegExp(`\\r?\\n {0,${(origin?.indent ?? 0) + Number(stated)}}`, 'g'), '\n').slice(1);
+    return (before ?? after) === '-' ? text : `${text}\n`;
+  }
   const refuse = (_offset: number, code: string): void => origin?.source.fail(origin.start, problemOf(code));
   return CST.resolveAsScalar(tokenOf(scalar), false, refuse).value;
 }

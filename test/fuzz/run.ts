@@ -81,12 +81,11 @@ function repair(text: string) {
 const totals = { mutants: 0, readByKubectl: 0, refusedOfThose: 0, faults: 0 };
 
 function fault(kind: string, text: string, detail: unknown) {
-  const file = join(FOUND, `${++totals.faults}-${kind}.yaml`);
+  const file = join(FOUND, `${firstSeed}-${++totals.faults}-${kind}.yaml`);
   writeFileSync(file, text);
   console.log(file, JSON.stringify(detail));
 }
 
-rmSync(FOUND, { recursive: true, force: true });
 mkdirSync(FOUND, { recursive: true });
 for (let seed = firstSeed; seed < firstSeed + rounds; seed++) {
   const mutants = fc.tuple(
