@@ -13,7 +13,7 @@ import { helmOf } from './hosts/caller.ts';
 import { runChained } from './hosts/chained-program.ts';
 import type { Resource } from './manifest/resource.ts';
 import { resourcesIn, writeStream } from './manifest/stream.ts';
-import { repair, type Input, type Repaired, type Run } from './repair.ts';
+import { repair, type Repaired, type Run } from './repair.ts';
 
 export interface Prepared {
   readonly output: readonly string[];
@@ -22,11 +22,16 @@ export interface Prepared {
   readonly apply: (() => Promise<void>) | undefined;
 }
 
-export async function prepare(read: Input, run: Run, env: NodeJS.ProcessEnv, messages: Messages): Promise<Prepared> {
+export async function prepare(
+  read: () => Buffer,
+  run: Run,
+  env: NodeJS.ProcessEnv,
+  messages: Messages,
+): Promise<Prepared> {
   const { options, caller, namespace, findings } = run;
   const target = once(() => findTarget(options, caller, env));
   const applyTo = await checkCluster(run, target);
-  const repaired = repair(read, run);
+  const repaired = repair(read(), run);
   const { crds, input, scopes } = repaired;
   let output = writeStream(repaired.parts);
   let objects: readonly Resource[] = resourcesIn(repaired.parts).filter((resource) => !resource.dropped);

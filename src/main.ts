@@ -17,7 +17,7 @@ import { Findings } from './findings/finding.ts';
 import { findCaller, helmOf, type Caller } from './hosts/caller.ts';
 import { releaseNamespace } from './hosts/release-namespace.ts';
 import { MAX_INPUT_BYTES } from './manifest/limits.ts';
-import { repair, type Input, type Run } from './repair.ts';
+import { repair, type Run } from './repair.ts';
 import type { Text } from './system/descriptors.ts';
 import { withFiles } from './system/files.ts';
 import type { World } from './system/world.ts';
@@ -79,7 +79,7 @@ class Invocation {
     if (given.config !== undefined) this.given = { ...readConfig(given.config), ...given };
     if (command === 'argocd') return this.argocd();
     if (this.world.stdin.kind === 'terminal') return this.print(helpText(), 2);
-    return command === 'check' ? this.check() : this.filter(this.start(this.parent), this.stdin);
+    return command === 'check' ? this.check() : this.filter(this.start(this.parent), () => this.readStdin());
   }
 
   private start(caller: Caller): Run {
@@ -88,7 +88,7 @@ class Invocation {
     return { options, caller, namespace: releaseNamespace(options.namespace, caller), findings: this.findings };
   }
 
-  private async filter(run: Run, read: Input): Promise<number> {
+  private async filter(run: Run, read: () => Buffer): Promise<number> {
     const { output, writeFiles, apply } = await prepare(read, run, this.world.env, this.messages);
     this.findings.step = 'deliver';
     // The cluster comes last of all that can fail, so a report that cannot be written must show itself before.
@@ -108,13 +108,13 @@ class Invocation {
     const application = readApplication(this.given, this.world.env);
     this.given = application.given;
     const run = this.start({ kind: 'argocd', namespace: this.world.env.ARGOCD_APP_NAMESPACE });
-    return this.filter(run, (use) => use(application.render(run.namespace.known())));
+    return this.filter(run, () => application.render(run.namespace.known()));
   }
 
   private check(): number {
     const { findings } = this;
     const run = this.start({ kind: 'person' });
-    const { parts } = repair(this.stdin, run);
+    const { parts } = repair(this.readStdin(), run);
     this.report();
     const fails = findings.all.some(({ level }) => level === 'change' || run.options.strict);
     return this.print(
@@ -123,7 +123,10 @@ class Invocation {
     );
   }
 
-  private readonly stdin: Input = (use) => withFiles('read stdin', () => this.world.stdin.read(MAX_INPUT_BYTES, use));
+  private readStdin(): Buffer {
+    this.findings.step = 'read';
+    return withFiles('read stdin', () => this.world.stdin.read(MAX_INPUT_BYTES));
+  }
 
   private report(): void {
     if (this.given.report) writeReport(this.given.report, this.findings.all);

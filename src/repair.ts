@@ -19,9 +19,6 @@ export interface Run {
   readonly findings: Findings;
 }
 
-/** Lends the manifests, as bytes, for the length of one call. */
-export type Input = (use: (bytes: Buffer) => Part[]) => Part[];
-
 export interface Repaired {
   readonly parts: readonly Part[];
   /** The objects that came in, without those of --crds-from. */
@@ -30,9 +27,9 @@ export interface Repaired {
   readonly scopes: Scopes;
 }
 
-export function repair(read: Input, { options, caller, namespace, findings }: Run): Repaired {
+export function repair(content: Buffer, { options, caller, namespace, findings }: Run): Repaired {
   findings.step = 'read';
-  const stream = read((bytes) => readStream(bytes, caller.kind === 'argocd' ? "Helm's output" : 'stdin', findings));
+  const stream = readStream(content, caller.kind === 'argocd' ? "Helm's output" : 'stdin', findings);
   const input = resourcesIn(stream);
 
   findings.step = 'crds';

@@ -6,31 +6,26 @@ import { startupSnapshot } from 'node:v8';
 import { main } from '../../src/main.ts';
 import { start } from '../../src/start.ts';
 import { readAll, writeAll, type Text } from '../../src/system/descriptors.ts';
-import { ancestors } from '../../src/system/processes.ts';
-import type { World } from '../../src/system/world.ts';
+import { ancestors, type ProcessInfo } from '../../src/system/processes.ts';
 import { sampleApp, sampleCrd } from '../support/sample-manifests.ts';
 
-/** A Helm that names its namespace and installs is never run, so this process need not exist. */
-const HELM = {
-  pid: 0,
-  parent: 0,
-  executable: 'helm',
-  argv: 'helm install app . -n team-a --post-renderer helm-fixup'.split(' '),
-};
+/** An install that names its namespace asks Helm nothing, so this process need not exist. */
+const HELM_ARGV = 'helm install app . -n team-a --post-renderer helm-fixup'.split(' ');
+const HELM = { pid: 0, parent: 0, executable: 'helm', argv: HELM_ARGV };
 
 async function warmUp(): Promise<void> {
-  const input = Buffer.from(sampleCrd('widgets', 3) + sampleApp('web'));
   const nowhere = openSync(devNull, 'r+');
+  const sample = Buffer.from(sampleCrd('widgets', 3) + sampleApp('web'));
+  const stdin = { kind: 'pipe', read: (): Buffer => sample } as const;
   const sink = { kind: 'file', write: (text: Text): void => writeAll(nowhere, text) } as const;
-  const stdin: World['stdin'] = { kind: 'pipe', read: (limit, use) => readAll(nowhere, limit, () => use(input)) };
-  ancestors();
-  for (const [args, callers] of [
-    [['-n', 'team-a'], []],
-    [['--move=team-a=other', '--protect', '--quiet'], [HELM]],
-  ] as const) {
+  const run = async (args: string[], callers: ProcessInfo[]): Promise<void> => {
     const status = await main(args, { env: {}, stdin, stdout: sink, stderr: sink, ancestors: () => callers });
     if (status !== 0) throw new Error('The warm-up run failed');
-  }
+  };
+  await run(['-n', 'team-a'], []);
+  await run(['--move=team-a=other', '--protect', '--quiet'], [HELM]);
+  readAll(nowhere, 0);
+  ancestors();
   closeSync(nowhere);
 }
 

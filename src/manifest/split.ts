@@ -6,26 +6,43 @@ import { MAX_INPUT_BYTES } from './limits.ts';
 
 const SEPARATOR = /^\ufeff?(?:---(?:[ \t]*\r?\n\ufeff)?)?/;
 
-/** Each is decoded by itself, so that one wide letter doubles the memory of one document and not of all. */
+interface Piece {
+  readonly text: string;
+  readonly isUtf8: boolean;
+}
+
+/** Bytes in resizable memory are used up. */
 export function splitDocuments(bytes: Buffer, input: string): Document[] {
   if (bytes.length > MAX_INPUT_BYTES) {
     throw new Failure(`${input} is over ${MAX_INPUT_BYTES / 2 ** 20} MiB`, 'Split the release into smaller ones.');
   }
-  const documents: Document[] = [];
-  for (let start = 0; start < bytes.length;) {
-    const end = bytes.indexOf('\n---', start) + 1 || bytes.length;
-    documents.push(documentOf(bytes.subarray(start, end), { input, previous: documents.at(-1) }));
-    start = end;
-  }
-  return documents;
+  let previous: Document | undefined;
+  return piecesOf(bytes).map((piece) => (previous = documentOf(piece, { input, previous })));
 }
 
-function documentOf(bytes: Buffer, position: Position): Document {
-  const text = bytes.toString();
+/**
+ * Each is decoded by itself, so that one wide letter doubles the size of one document and not of all. The last is first,
+ * so that the bytes can be given back as the text grows.
+ */
+function piecesOf(bytes: Buffer): Piece[] {
+  const cuts = bytes.length > 0 ? [0] : [];
+  for (let at = bytes.indexOf('\n---'); at !== -1; at = bytes.indexOf('\n---', at + 1)) cuts.push(at + 1);
+  const { byteOffset, length } = bytes;
+  const memory = bytes.buffer as ArrayBuffer;
+  const pieces: Piece[] = [];
+  for (let end = length, start = cuts.pop(); start !== undefined; end = start, start = cuts.pop()) {
+    const piece = Buffer.from(memory, byteOffset + start, end - start);
+    pieces.push({ text: piece.toString(), isUtf8: isUtf8(piece) });
+    if (memory.resizable) memory.resize(byteOffset + start);
+  }
+  return pieces.reverse();
+}
+
+function documentOf({ text, isUtf8 }: Piece, position: Position): Document {
   const separator = SEPARATOR.exec(text)?.[0] ?? '';
   const body = text.slice(separator.length);
   const document = new Document(position, separator, body);
-  if (!isUtf8(bytes)) {
+  if (!isUtf8) {
     throw new Failure('the text is not UTF-8', 'Save it as UTF-8.', document.site(body.indexOf('\ufffd')));
   }
   if (separator.endsWith('-') && /^[^\s#]/.test(body)) {

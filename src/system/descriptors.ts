@@ -21,20 +21,26 @@ function whenReady(call: () => number): number {
   }
 }
 
-/** Reads to the end, or until it has more than `limit` bytes. They are gone when `use` returns. */
-export function readAll<T>(descriptor: number, limit: number, use: (bytes: Buffer) => T): T {
-  // It grows with no copy, and gives its pages back at once, where a Buffer would wait for a full collection.
-  const memory = new ArrayBuffer(0, { maxByteLength: limit + CHUNK_BYTES });
+/** Reads to the end, or until it has more than `limit` bytes. The memory is resizable, so its reader can free it. */
+export function readAll(descriptor: number, limit: number): Buffer {
+  let memory = new ArrayBuffer(0, { maxByteLength: 32 * CHUNK_BYTES });
   let length = 0;
   while (length <= limit) {
+    if (length + CHUNK_BYTES > memory.maxByteLength) memory = withMoreRoom(memory, limit + CHUNK_BYTES);
     memory.resize(length + CHUNK_BYTES);
     const read = whenReady(() => readSync(descriptor, Buffer.from(memory, length, CHUNK_BYTES)));
     if (read === 0) break;
     length += read;
   }
-  const result = use(Buffer.from(memory, 0, length));
+  return Buffer.from(memory, 0, length);
+}
+
+/** Room for the whole limit from the start would be too much under `ulimit -v`. */
+function withMoreRoom(memory: ArrayBuffer, most: number): ArrayBuffer {
+  const larger = new ArrayBuffer(memory.byteLength, { maxByteLength: Math.min(4 * memory.maxByteLength, most) });
+  new Uint8Array(larger).set(new Uint8Array(memory));
   memory.resize(0);
-  return result;
+  return larger;
 }
 
 export function writeAll(descriptor: number, text: Text): void {

@@ -14,7 +14,7 @@ export interface Sink {
 /** What a run takes from its process, as a parameter, so that tests and the snapshot's warm-up can give their own. */
 export interface World {
   readonly env: NodeJS.ProcessEnv;
-  readonly stdin: { readonly kind: StreamKind; read<T>(limit: number, use: (bytes: Buffer) => T): T };
+  readonly stdin: { readonly kind: StreamKind; read(limit: number): Buffer };
   readonly stdout: Sink;
   readonly stderr: Sink;
   ancestors(): readonly ProcessInfo[];
@@ -23,7 +23,7 @@ export interface World {
 export function processWorld(): World {
   return {
     env: process.env,
-    stdin: { kind: kindOf(0), read: (limit, use) => readAll(0, limit, use) },
+    stdin: { kind: kindOf(0), read: (limit) => readAll(0, limit) },
     stdout: sinkOn(1),
     stderr: sinkOn(2),
     ancestors,

@@ -22,7 +22,7 @@ export async function fixup(args: string[], input: string | Buffer = '', setting
   });
   result.status = await main(args, {
     env: setting.env ?? process.env,
-    stdin: { kind: setting.stdin ?? 'pipe', read: (_, use) => use(Buffer.from(input)) },
+    stdin: { kind: setting.stdin ?? 'pipe', read: () => Buffer.from(input) },
     stdout: sink('stdout'),
     stderr: sink('stderr'),
     ancestors: () => setting.ancestors ?? [],

@@ -52,6 +52,12 @@ describe('is refused in one line', () => {
   });
 });
 
+it('loses no byte of a long stream of wide letters', async () => {
+  const input = `---\n${HEAD}  namespace: shop\ndata:\n  k: ${'é€😀x'.repeat(100_003)}\n`.repeat(10);
+  const { status, stdout } = await capped('cat | "$@" | cat', input);
+  expect([status, stdout === input]).toEqual([0, true]);
+});
+
 it('takes nesting just under the limit', async () => {
   expect((await capped('"$@"', `${HEAD}x: &a 1\n${levels(495)}`, '--move=k')).status).toBe(0);
 });
