@@ -1,4 +1,5 @@
 import { delimiter, join, resolve } from 'node:path';
+import { once } from 'lodash-es';
 import { Failure } from '../findings/failure.ts';
 import { surroundingsOf, type ProcessInfo } from '../system/processes.ts';
 import { runProgram, type Outcome } from '../system/programs.ts';
@@ -31,7 +32,6 @@ export function kubeconfigsOf(flag: string | undefined, env: NodeJS.ProcessEnv, 
 /** The Helm that runs us as its post-renderer. */
 export class CallingHelm {
   readonly commandLine: HelmCommandLine;
-  private askedNamespace: string | undefined;
 
   constructor(readonly process: ProcessInfo) {
     this.commandLine = new HelmCommandLine(process.argv.slice(1));
@@ -52,12 +52,12 @@ export class CallingHelm {
   }
 
   /** The release namespace; undefined where Helm took it from a kubeconfig that cannot be read twice. */
-  namespace(): string | undefined {
+  readonly namespace = once((): string | undefined => {
     const flag = this.commandLine.value('namespace');
     if (flag) return flag;
     if (this.cluster().kubeconfigs.some((file) => READ_ONCE.test(file))) return undefined;
-    return (this.askedNamespace ??= this.ask(['env', 'HELM_NAMESPACE']).toString().trim());
-  }
+    return this.ask(['env', 'HELM_NAMESPACE']).toString().trim();
+  });
 
   cluster(): ClusterChoice {
     const { env, cwd } = surroundingsOf(this.process.pid);
