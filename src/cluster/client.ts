@@ -4,7 +4,7 @@ import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunk } from 'lodash-es';
-import { Failure, reasonOf } from '../findings/failure.ts';
+import { Failure, reasonOf, TRY_AGAIN } from '../findings/failure.ts';
 import type { Target } from './kubeconfig.ts';
 
 export interface Request {
@@ -21,7 +21,7 @@ export class ClusterFailure extends Failure {
     message: string,
     readonly status?: number,
   ) {
-    super(message, 'Correct that, then run the same command again.');
+    super(message, TRY_AGAIN);
   }
 }
 

@@ -27,6 +27,9 @@ export class UsageFailure extends Failure {
   override readonly exitCode: number = 2;
 }
 
+/** The remedy where Helm or the API server has said what is wrong. */
+export const TRY_AGAIN = 'Correct that, then run the same command again.';
+
 /** The message of anything thrown. */
 export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,6 +1,6 @@
 import { delimiter, join, resolve } from 'node:path';
 import { once } from 'lodash-es';
-import { Failure } from '../findings/failure.ts';
+import { Failure, TRY_AGAIN } from '../findings/failure.ts';
 import { surroundingsOf, type ProcessInfo } from '../system/processes.ts';
 import { runProgram, type Outcome } from '../system/programs.ts';
 import { CLUSTER_FLAGS, HelmCommandLine, isTrue } from './helm-command-line.ts';
@@ -89,7 +89,7 @@ export class CallingHelm {
 
   ask(args: readonly string[]): Buffer {
     const { stdout, problem } = this.run(args);
-    if (problem) throw new Failure(`helm ${args[0]} ${problem}`, 'Correct that, then run the same command again.');
+    if (problem) throw new Failure(`helm ${args[0]} ${problem}`, TRY_AGAIN);
     return stdout;
   }
 }

@@ -1,4 +1,4 @@
-import { Failure } from '../findings/failure.ts';
+import { Failure, TRY_AGAIN } from '../findings/failure.ts';
 import type { Resource } from '../manifest/resource.ts';
 import { readStream, resourcesIn } from '../manifest/stream.ts';
 import type { CallingHelm } from './calling-helm.ts';
@@ -16,7 +16,7 @@ export function storedResources(helm: CallingHelm): Resource[] {
   }
   const { stdout, stderr, problem } = helm.run(['history', '--max=1000000', '--output=json', '--', release]);
   if (problem && /^Error: release: not found$/m.test(stderr)) return [];
-  if (problem) throw new Failure(`helm history ${problem}`, 'Correct that, then run the same command again.');
+  if (problem) throw new Failure(`helm history ${problem}`, TRY_AGAIN);
   const history = (JSON.parse(stdout.toString()) as Revision[]).sort((a, b) => a.revision - b.revision);
   const last = history.at(-1);
   if (!last || last.status === 'uninstalled') return [];

@@ -1,4 +1,4 @@
-import { Failure } from '../../findings/failure.ts';
+import { Failure, TRY_AGAIN } from '../../findings/failure.ts';
 import { someOf } from '../../findings/words.ts';
 import { mapGently, type Client } from '../client.ts';
 import type { ResourceList } from '../live-objects.ts';
@@ -36,11 +36,7 @@ async function isServed(client: Client, name: string, discovery: AggregatedDisco
   const holds = (type: string, value: string): (typeof conditions)[number] | undefined =>
     conditions.find((condition) => condition.type === type && condition.status === value);
   const obstacle = holds('NamesAccepted', 'False') ?? holds('Terminating', 'True');
-  if (obstacle)
-    throw new Failure(
-      `the CRD ${name} is not served: ${obstacle.message}`,
-      'Correct that, then run the same command again.',
-    );
+  if (obstacle) throw new Failure(`the CRD ${name} is not served: ${obstacle.message}`, TRY_AGAIN);
   if (!holds('Established', 'True')) return false;
   const group = discovery.items?.find(({ metadata }) => metadata.name === spec.group);
   for (const version of spec.versions.filter(({ served }) => served)) {
