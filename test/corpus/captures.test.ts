@@ -1,10 +1,11 @@
 // Each capture against kubectl's reading of it. What is intended is stated here again, apart from the program's tables.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { diffArrays } from 'diff';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { BINARY } from '../../scripts/support/paths.ts';
 import { exec, ok } from '../support/exec.ts';
+import { textOf } from '../support/files.ts';
 import { fixup, reported } from '../support/in-process.ts';
 import { differences, kubectlReads, type Difference } from '../support/kubectl-reading.ts';
 import { useCluster } from '../support/sandbox.ts';
@@ -109,7 +110,7 @@ describe.runIf(CAPTURES.length > 0)('captures', () => {
 
 describe.runIf(CASES.length > 0)('cases', () => {
   it.for(CASES)('$name', async ({ folder }) => {
-    const file = (name: string) => readFileSync(join(folder, name), 'utf8');
+    const file = (name: string) => textOf(folder, name);
     const result = await exec(BINARY, file('args').trim().split(/\s+/), { input: file('input.yaml') });
     if (!existsSync(join(folder, 'want.yaml'))) return expect(result).toMatchObject({ status: 1, stdout: '' });
     expect(result.status, result.stderr).toBe(0);

@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { chartOf } from '../support/files.ts';
+import { chartOf, textOf } from '../support/files.ts';
 
-const index: { captures: string[]; cases: string[] } = JSON.parse(readFileSync(process.env.CORPUS_INDEX!, 'utf8'));
+const index: { captures: string[]; cases: string[] } = JSON.parse(textOf(process.env.CORPUS_INDEX!));
 
 export const CAPTURES = index.captures.map((path) => ({
   name: basename(path),
-  read: () => readFileSync(path, 'utf8'),
+  read: () => textOf(path),
 }));
 export const CASES = index.cases.map((folder) => ({ name: basename(folder), folder }));
 

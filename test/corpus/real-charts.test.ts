@@ -5,11 +5,10 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { generate } from '../support/argocd.ts';
 import { failed, ok } from '../support/exec.ts';
 import { example, folderWith, textOf } from '../support/files.ts';
-import { object } from '../support/objects.ts';
+import { object, INJECT } from '../support/objects.ts';
 import { HELMS, useCluster, type Sandbox } from '../support/sandbox.ts';
 import { capture, has, replay } from './captures.ts';
 
-const INJECT = 'cert-manager.io/inject-ca-from';
 const ROUNDS = Number(process.env.INSTALL_ROUNDS ?? 1);
 
 async function prepareForOperators(user: Sandbox) {
@@ -21,12 +20,9 @@ async function prepareForOperators(user: Sandbox) {
   );
 }
 
-async function crdsOf(user: Sandbox, group: RegExp) {
-  return (await user.kubectl(['get', 'crd', '-o', 'name'])).stdout.split('\n').filter((name) => group.test(name));
-}
-
-async function deleteCrds(user: Sandbox, group: RegExp) {
-  const names = await crdsOf(user, group);
+async function removeAll(user: Sandbox, group: RegExp) {
+  await ok(user.helm('uninstall', 'rel', '-n', 'team-a', '--ignore-not-found'));
+  const names = await user.crds(group);
   if (names.length > 0) await user.kubectl(['delete', ...names]);
 }
 
@@ -93,10 +89,6 @@ describe.each(HELMS)('%s', (helm) => {
     const chart = (name = 'otel-operator-0.57.0') =>
       replay(capture(name).replaceAll('failurePolicy: Fail', 'failurePolicy: Ignore'), instrumentation);
     const release = (verb: string, from: string) => [verb, 'rel', from, '-n', 'team-a'];
-    const removeAll = async () => {
-      await ok(cluster.user.helm('uninstall', 'rel', '-n', 'team-a', '--ignore-not-found'));
-      await deleteCrds(cluster.user, GROUP);
-    };
     beforeAll(() => prepareForOperators(cluster.user));
 
     it('does not install with an Instrumentation without us', async () => {
@@ -110,7 +102,7 @@ describe.each(HELMS)('%s', (helm) => {
       expect(
         await failed(cluster.user.fixed([...release('install', chart()), '--dry-run=server'], ['--crds=apply'])),
       ).toContain('--crds apply wrote nothing');
-      expect(await crdsOf(cluster.user, GROUP)).toEqual([]);
+      expect(await cluster.user.crds(GROUP)).toEqual([]);
     });
 
     it(`installs in one command from no CRDs, ${ROUNDS} in a row`, { timeout: 120_000 * ROUNDS }, async () => {
@@ -118,7 +110,7 @@ describe.each(HELMS)('%s', (helm) => {
       for (let round = 0; round < ROUNDS; round++) {
         await ok(cluster.user.fixed(release('install', from), ['--crds=apply']));
         expect(await cluster.user.live('instrumentation/mine', 'team-a')).toBeDefined();
-        await removeAll();
+        await removeAll(cluster.user, GROUP);
       }
     });
 
@@ -141,7 +133,7 @@ describe.each(HELMS)('%s', (helm) => {
       );
       await ok(user.helm('uninstall', 'rel', '-n', 'team-a'));
       expect(await schema()).toBe(old);
-      await removeAll();
+      await removeAll(cluster.user, GROUP);
     });
 
     it('is told of the two-step install where its webhooks must accept the object', async () => {
@@ -150,7 +142,7 @@ describe.each(HELMS)('%s', (helm) => {
       expect(stderr).toContain('Install in two steps');
       // Helm 3 makes these kinds in alphabetical order, so an Instrumentation happens to come before its webhook.
       if (helm === 'helm4') expect(stderr).toContain('failed calling webhook');
-      await removeAll();
+      await removeAll(cluster.user, GROUP);
     });
 
     it('gives a CRD chart that lints, installs and upgrades, and whose uninstall leaves the CRDs', async () => {
@@ -167,7 +159,7 @@ describe.each(HELMS)('%s', (helm) => {
         expect.stringMatching(/^team-a\//),
         'team-a',
       ]);
-      expect(await crdsOf(user, GROUP)).toHaveLength(readdirSync(join(folder, 'templates')).length);
+      expect(await user.crds(GROUP)).toHaveLength(readdirSync(join(folder, 'templates')).length);
     });
   });
 
@@ -189,10 +181,6 @@ describe.each(HELMS)('%s', (helm) => {
         ),
       );
     };
-    const removeAll = async () => {
-      await ok(cluster.user.helm('uninstall', 'rel', '-n', 'team-a', '--ignore-not-found'));
-      await deleteCrds(cluster.user, GROUP);
-    };
     beforeAll(() => prepareForOperators(cluster.user));
 
     it.for([{ flags: [] }, { flags: ['--skip-crds'] }])(
@@ -200,8 +188,8 @@ describe.each(HELMS)('%s', (helm) => {
       async ({ flags }) => {
         await deploy(flags);
         await expectRepaired();
-        expect(await crdsOf(cluster.user, GROUP)).toHaveLength(13);
-        await removeAll();
+        expect(await cluster.user.crds(GROUP)).toHaveLength(13);
+        await removeAll(cluster.user, GROUP);
       },
     );
 
@@ -210,7 +198,7 @@ describe.each(HELMS)('%s', (helm) => {
       expect((await annotations())[INJECT]).toContain('$(CERTIFICATE_NAMESPACE_K8S)');
       await deploy([]);
       await expectRepaired();
-      await removeAll();
+      await removeAll(cluster.user, GROUP);
     });
 
     it('has CRDs from --crds-out that the server accepts', async () => {
@@ -225,7 +213,7 @@ describe.each(HELMS)('%s', (helm) => {
       );
       await cluster.user.kubectl(['create', '-f', folder]);
       await expectRepaired();
-      await removeAll();
+      await removeAll(cluster.user, GROUP);
     });
 
     it("has output from the Argo CD plugin's command that the server accepts", async () => {
@@ -256,7 +244,7 @@ describe.each(HELMS)('%s', (helm) => {
       await ok(install);
       await ok(user.helm('upgrade', 'crds', folder));
       await ok(user.helm('uninstall', 'crds'));
-      expect(await crdsOf(user, /monitoring\.coreos\.com$/)).toHaveLength(10);
+      expect(await user.crds(/monitoring\.coreos\.com$/)).toHaveLength(10);
     });
   });
 });

@@ -8,13 +8,13 @@ import { TOKENS } from '../../scripts/support/api-server.ts';
 import { BINARY } from '../../scripts/support/paths.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
-import { configMap, conversion, crd, stream, widget } from '../support/objects.ts';
+import { configMap, conversion, crd, stream, widget, INJECT } from '../support/objects.ts';
 import { isWrite, relay } from '../support/relay.ts';
 import { HELMS, useCluster } from '../support/sandbox.ts';
 
 const APPLY = ['--crds=apply'];
-const INJECT = 'cert-manager.io/inject-ca-from';
 const WIDER = { properties: { size: { type: 'integer' }, colour: { type: 'string' } } };
+const many = (group: string) => stream(...[...'abcdefghij'].map((letter) => crd(group, { kind: `Kind${letter}` })));
 const fieldsOf = (live: any) => Object.keys(live.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties);
 
 describe.each(HELMS)('%s', (helm) => {
@@ -63,7 +63,7 @@ describe.each(HELMS)('%s', (helm) => {
     const { user } = cluster;
     const manifests = [crd('owned.example'), configMap('owned')];
     await ok(deploy('owned', manifests, []));
-    await user.kubectl(['wait', '--for=condition=Established', 'crd/widgets.owned.example']);
+    await user.established('widgets.owned.example');
     await user.kubectl(['create', '-f', '-'], widget('owned.example'));
     expect((await ok(deploy('owned', manifests))).stderr).toContain('never roll back past this revision');
     await ok(deploy('owned', manifests));
@@ -118,9 +118,7 @@ describe('with --kube-context', () => {
   const cluster = useCluster('helm3');
   const apply = (input: string, flags = ['--kube-context=admin']) =>
     cluster.user.run('helm-fixup', ['-n', 'default', ...APPLY, ...flags], { input });
-  const many = (group: string) => stream(...[...'abcdefghij'].map((letter) => crd(group, { kind: `Kind${letter}` })));
-  const countOf = async (group: string) =>
-    (await cluster.user.kubectl(['get', 'crd', '-o', 'name'])).stdout.split(group).length - 1;
+  const countOf = async (group: string) => (await cluster.user.crds(group)).length;
   const bundleOf = async (group: string) =>
     (await cluster.user.live(`crd/widgets.${group}`)).spec.conversion.webhook.clientConfig.caBundle;
 

@@ -6,11 +6,9 @@ import { describe, expect, it } from 'vitest';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, folderWith } from '../support/files.ts';
 import { kubectlReads } from '../support/kubectl-reading.ts';
-import { configMap, conversion, crd, widget } from '../support/objects.ts';
+import { configMap, conversion, crd, widget, INJECT } from '../support/objects.ts';
 import { serve } from '../support/relay.ts';
 import { HELMS, useCluster } from '../support/sandbox.ts';
-
-const INJECT = 'cert-manager.io/inject-ca-from';
 
 /** Two files in crds/, neither of which starts with `---`. */
 function chartWithCrds(group: string) {
@@ -151,7 +149,7 @@ describe.each(HELMS)('%s', (helm) => {
     const { user } = cluster;
     const [chart, folder] = [chartOf([crd('handed.example'), configMap('handed')]), join(folderWith(), 'handed-crds')];
     await ok(user.fixed(['install', 'handed', chart]));
-    await user.kubectl(['wait', '--for=condition=Established', 'crd/widgets.handed.example']);
+    await user.established('widgets.handed.example');
     await user.kubectl(['create', '-f', '-'], widget('handed.example'));
     await ok(user.fixed(['upgrade', 'handed', chart], ['--protect']));
     await ok(user.fixed(['upgrade', 'handed', chart], [`--crds-chart=${folder}`]));

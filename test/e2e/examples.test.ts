@@ -55,7 +55,7 @@ describe.each(HELMS)('%s', (helm) => {
     expect((await user.live('ingress/old')).spec.rules[0].http.paths).toEqual([
       { path: '/', pathType: 'ImplementationSpecific', backend: { service: { name: 'old', port: { number: 80 } } } },
     ]);
-    await user.kubectl(['wait', '--for=condition=Established', 'crd/backups.legacy.example']);
+    await user.established('backups.legacy.example');
     await user.kubectl(
       ['create', '-f', '-'],
       '{"apiVersion": "legacy.example/v1", "kind": "Backup", "metadata": {"name": "a"}, "spec": {"any": [1]}}',

@@ -21,7 +21,7 @@ describe.each(HELMS)('%s', (helm) => {
       user.fixed(['upgrade', name, from, '-n', name, ...flags], args);
     await user.kubectl(['create', 'namespace', `${name}-new`]);
     await ok(user.fixed(['install', name, chartOf(base), '-n', name, '--create-namespace']));
-    await user.kubectl(['wait', '--for=condition=Established', `crd/widgets.${group}`]);
+    await user.established(`widgets.${group}`);
     await ok(upgrade([]));
     const objects = [`namespace/${own}`, `crd/widgets.${group}`, `widgets.${group}/first`, 'pvc/data'];
     const uids = () => Promise.all(objects.map(async (each) => (await user.live(each, name))?.metadata.uid));
@@ -107,7 +107,7 @@ describe.each(HELMS)('%s', (helm) => {
     const { user } = cluster;
     const definition = crd('monitoring.coreos.com', { kind: 'ServiceMonitor' });
     await user.kubectl(['create', '-f', '-'], definition);
-    await user.kubectl(['wait', '--for=condition=Established', 'crd/servicemonitors.monitoring.coreos.com']);
+    await user.established('servicemonitors.monitoring.coreos.com');
     const monitor = object('monitoring.coreos.com/v1', 'ServiceMonitor', 'web');
     await ok(
       user.fixed(

@@ -27,7 +27,7 @@ export async function exec(
   return { status, stdout, stderr };
 }
 
-/** The stdout of a run that must succeed. */
+/** The result of a run that must succeed. */
 export async function ok<T extends Result>(run: Promise<T>) {
   const result = await run;
   expect(result.status, result.stderr || result.stdout).toBe(0);

@@ -1,9 +1,10 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { main } from '../../src/main.ts';
 import type { ProcessInfo } from '../../src/system/processes.ts';
 import type { StreamKind } from '../../src/system/world.ts';
+import { textOf } from './files.ts';
 
 interface Setting {
   stdin?: StreamKind;
@@ -36,7 +37,7 @@ let reports = 0;
 export async function reported(args: string[], input: string | Buffer, setting: Setting = {}) {
   const path = join(tmpdir(), `report-${reports++}.json`);
   const result = await fixup([...args, '--report', path], input, setting);
-  const findings: any[] = JSON.parse(readFileSync(path, 'utf8')).findings;
+  const findings: any[] = JSON.parse(textOf(path)).findings;
   rmSync(path);
   const at = (level: string) => findings.filter((finding) => finding.level === level);
   return { ...result, findings, changes: at('change'), warnings: at('warning') };

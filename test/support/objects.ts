@@ -1,6 +1,8 @@
 // Small manifests for tests. Each is one document, with no separator.
 import { stringify } from 'yaml';
 
+export const INJECT = 'cert-manager.io/inject-ca-from';
+
 export function object(apiVersion: string, kind: string, metadata: string | object, rest: object = {}) {
   const fields = { apiVersion, kind, metadata: typeof metadata === 'string' ? { name: metadata } : metadata, ...rest };
   return stringify(fields, { aliasDuplicateObjects: false, lineWidth: 0 });

@@ -80,6 +80,15 @@ export class Sandbox {
     return found?.metadata.deletionTimestamp ? undefined : found;
   }
 
+  established(crd: string) {
+    return this.kubectl(['wait', '--for=condition=Established', `crd/${crd}`]);
+  }
+
+  /** The live CRDs whose name fits, as kubectl takes them. */
+  async crds(pattern: string | RegExp) {
+    return (await this.kubectl(['get', 'crd', '-o', 'name'])).stdout.split('\n').filter((name) => name.match(pattern));
+  }
+
   /** Runs the kubectl commands that a refusal offers, as a user would paste them. */
   async follow(refusal: string) {
     const commands = refusal.match(/^ +kubectl .*$/gm) ?? [];
