@@ -133,6 +133,14 @@ describe.each(HELMS)('%s', (helm) => {
     expect(existsSync(join(app.repository, app.path, 'made'))).toBe(false);
   });
 
+  it('refuses a URL as a values file, and does not fetch it', async () => {
+    let requests = 0;
+    const address = await serve((_, response) => response.end(`request: ${++requests}\n`));
+    const parameters = [{ name: 'values-files', array: [`http://${address}/values.yaml`] }];
+    expect(await generate(cluster.user, { ...repositoryWith(), parameters })).toMatchObject({ status: 2, stdout: '' });
+    expect(requests).toBe(0);
+  });
+
   it('refuses a chart that links or depends on something outside the repository', async () => {
     const linked = repositoryWith();
     symlinkSync(join(linked.outer, 'secret.yaml'), join(linked.repository, linked.path, 'values.yaml'));

@@ -103,6 +103,14 @@ describe.each(HELMS)('%s', (helm) => {
     expect(await user.live('pvc/data', 'moved')).toBeDefined();
   });
 
+  it("refuses an upgrade whose --namespace contradicts Helm's", async () => {
+    const { name, upgrade, expectIntact } = await owner();
+    expect(await failed(upgrade([`--namespace=${name}-new`]))).toContain(
+      `our namespace is ${name}-new, but Helm's is ${name}`,
+    );
+    await expectIntact();
+  });
+
   it('lets an upgrade remove a Deployment and a ServiceMonitor, and omit CRDs that it never held', async () => {
     const { user } = cluster;
     const definition = crd('monitoring.coreos.com', { kind: 'ServiceMonitor' });
