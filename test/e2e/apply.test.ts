@@ -112,6 +112,33 @@ describe.each(HELMS)('%s', (helm) => {
       (await cluster.user.kubectl(['get', 'widgets.shared.example', '-o', 'name'])).stdout.trim().split('\n'),
     ).toHaveLength(4);
   });
+
+  it.for(['killed', 'stopped'])(
+    'stores no release, and the next run completes, after being %s in the middle',
+    async (how) => {
+      const { user, server } = cluster;
+      const group = `${how}.example`;
+      const manifests = [many(group), configMap(how)];
+      // A chained program runs before the apply, and its parent is the process to kill.
+      const folder = folderWith({ tell: '#!/bin/sh\necho $PPID > "$0.pid"\ncat\n' });
+      let writes = 0;
+      const flags = await relay(server, async (request) => {
+        if (!isWrite(request) || ++writes < 5) return undefined;
+        if (how === 'stopped') return void (writes === 5 && (await server.kill()));
+        if (writes === 5) process.kill(Number(textOf(folder, 'tell.pid')), 'SIGKILL');
+        return 'hang';
+      });
+      const error = await failed(deploy(how, manifests, [...APPLY, `--then=${folder}/tell`], flags));
+      const killed = { helm3: /signal: killed/, helm4: /plugin "helm-fixup" exited with error/ }[helm];
+      expect(error).toMatch(how === 'killed' ? killed : /some CRDs may be written.*cannot be reached/);
+      if (how === 'stopped') await server.resume();
+      expect(await failed(user.helm('status', how))).toContain('release: not found');
+      expect((await user.crds(group)).length).toSatisfy((count: number) => count >= 4 && count < 10);
+      await ok(deploy(how, manifests));
+      expect(await user.crds(group)).toHaveLength(10);
+      expect(await user.live(`configmap/${how}`)).toBeDefined();
+    },
+  );
 });
 
 describe('with --kube-context', () => {
@@ -227,5 +254,25 @@ describe('with --kube-context', () => {
     await cluster.server.resume();
     await ok(apply(many('stopped.example')));
     expect(await countOf('stopped.example')).toBe(10);
+  });
+});
+
+describe('on a server that holds a new CRD back for five seconds, as one of several does', () => {
+  const cluster = useCluster('helm3', ['--apiserver-count=2']);
+
+  it('gets a CRD served that a restart left half established, and leaves no annotation on it', async () => {
+    const { user, server } = cluster;
+    const name = 'crd/widgets.stalled.example';
+    const manifest = crd('stalled.example');
+    await user.kubectl(['apply', '--server-side', '--field-manager=helm-fixup', '-f', '-'], manifest);
+    await user.kubectl(['wait', '--for=condition=NamesAccepted', name]);
+    await server.kill();
+    await server.resume();
+    const before = await user.live(name);
+    expect(before.status.conditions).toContainEqual(expect.objectContaining({ type: 'Established', status: 'False' }));
+    await ok(user.fixed(['install', 'stalled', chartOf([manifest, widget('stalled.example')])], APPLY));
+    expect(await user.live('widgets.stalled.example/first')).toBeDefined();
+    const after = await user.live(name);
+    expect([after.metadata.annotations, after.spec]).toEqual([before.metadata.annotations, before.spec]);
   });
 });

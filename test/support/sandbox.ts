@@ -98,10 +98,10 @@ export class Sandbox {
 }
 
 /** A server and a sandbox for the enclosing `describe`. */
-export function useCluster(helm: HelmName) {
+export function useCluster(helm: HelmName, serverArgs: string[] = []) {
   const cluster = {} as { server: ApiServer; user: Sandbox };
   beforeAll(async () => {
-    cluster.server = await ApiServer.start();
+    cluster.server = await ApiServer.start(serverArgs);
     cluster.user = await Sandbox.create(helm, cluster.server);
   });
   afterAll(() => cluster.server?.stop());

@@ -10,6 +10,12 @@ export interface CrdVersion {
   readonly schema?: { readonly openAPIV3Schema?: Fields };
 }
 
+interface Condition {
+  readonly type: string;
+  readonly status: string;
+  readonly message?: string;
+}
+
 /** The parts of a v1 CRD that apply looks at, once the API server has taken it. */
 export interface CrdObject {
   readonly metadata: LiveMetadata;
@@ -19,10 +25,11 @@ export interface CrdObject {
     readonly versions: readonly CrdVersion[];
     readonly conversion?: { readonly webhook?: { readonly clientConfig?: { readonly caBundle?: string } } };
   };
-  readonly status?: {
-    readonly conditions?:
-      readonly { readonly type: string; readonly status: string; readonly message?: string }[] | null;
-  };
+  readonly status?: { readonly conditions?: readonly Condition[] | null };
+}
+
+export function conditionOf(crd: CrdObject, type: string, status: 'True' | 'False'): Condition | undefined {
+  return crd.status?.conditions?.find((condition) => condition.type === type && condition.status === status);
 }
 
 export function caBundleOf(crd: CrdObject | undefined): string | undefined {

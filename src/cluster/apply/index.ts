@@ -6,7 +6,7 @@ import { CONVERSION_CLIENT, DUMMY_CA_BUNDLE } from '../../kubernetes/crd.ts';
 import type { Resource } from '../../manifest/resource.ts';
 import { Client, ClusterFailure, mapGently, type Request } from '../client.ts';
 import type { Target } from '../kubeconfig.ts';
-import { caBundleOf, CRDS_PATH, FIELD_MANAGER, type CrdObject } from './crd-object.ts';
+import { caBundleOf, conditionOf, CRDS_PATH, FIELD_MANAGER, type CrdObject } from './crd-object.ts';
 import { applyBody, refuseIfOwnedElsewhere, type Release } from './desired.ts';
 import { lossesBetween } from './losses.ts';
 import { waitUntilServed } from './readiness.ts';
@@ -30,6 +30,8 @@ interface Step {
 
 const DEADLINE_SECONDS = 120;
 const LOSSES_SHOWN = 20;
+/** An annotation that is set and taken off again, only so that the API server sees the CRD change. */
+const NUDGE = 'helm-fixup/nudge';
 
 /** Dry-runs every CRD, which changes nothing, and gives the function that writes them. */
 export async function prepareApply(application: Application): Promise<() => Promise<void>> {
@@ -82,16 +84,20 @@ function applyRequest({ name, body }: Step, query = ''): Request {
 
 /** An apply leaves the fields that another manager wrote, so what we stripped is taken off the live CRD after it. */
 async function write(client: Client, step: Step, application: Application): Promise<void> {
-  const live = await client.send<CrdObject>(applyRequest(step));
-  const patch = (type: string, body: unknown): Promise<unknown> =>
+  const applied = await client.send<CrdObject>(applyRequest(step));
+  const patch = (type: string, body: unknown): Promise<CrdObject> =>
     client.send({
       method: 'PATCH',
       path: `${CRDS_PATH}/${step.name}?fieldManager=${FIELD_MANAGER}`,
       contentType: `application/${type}-patch+json`,
       body: JSON.stringify(body),
     });
-  const stale = Object.entries(live.metadata.annotations ?? {}).filter(([key, value]) =>
-    application.isStripped(step.crd, key, value),
+  // A server that restarted while establishing a CRD goes on only when the CRD changes, or five minutes later.
+  const live = conditionOf(applied, 'Established', 'False')
+    ? await patch('merge', { metadata: { annotations: { [NUDGE]: '' } } })
+    : applied;
+  const stale = Object.entries(live.metadata.annotations ?? {}).filter(
+    ([key, value]) => key === NUDGE || application.isStripped(step.crd, key, value),
   );
   if (stale.length > 0)
     await patch('merge', { metadata: { annotations: Object.fromEntries(stale.map(([key]) => [key, null])) } });

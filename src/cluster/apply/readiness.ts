@@ -2,7 +2,7 @@ import { Failure, TRY_AGAIN } from '../../findings/failure.ts';
 import { someOf } from '../../findings/words.ts';
 import { mapGently, type Client } from '../client.ts';
 import type { ResourceList } from '../live-objects.ts';
-import { CRDS_PATH, type CrdObject } from './crd-object.ts';
+import { conditionOf, CRDS_PATH, type CrdObject } from './crd-object.ts';
 
 interface AggregatedDiscovery {
   readonly items?: readonly {
@@ -31,13 +31,11 @@ export async function waitUntilServed(client: Client, names: readonly string[]):
 }
 
 async function isServed(client: Client, name: string, discovery: AggregatedDiscovery): Promise<boolean> {
-  const { spec, status } = await client.send<CrdObject>({ path: `${CRDS_PATH}/${name}` });
-  const conditions = status?.conditions ?? [];
-  const holds = (type: string, value: string): (typeof conditions)[number] | undefined =>
-    conditions.find((condition) => condition.type === type && condition.status === value);
-  const obstacle = holds('NamesAccepted', 'False') ?? holds('Terminating', 'True');
+  const crd = await client.send<CrdObject>({ path: `${CRDS_PATH}/${name}` });
+  const obstacle = conditionOf(crd, 'NamesAccepted', 'False') ?? conditionOf(crd, 'Terminating', 'True');
   if (obstacle) throw new Failure(`the CRD ${name} is not served: ${obstacle.message}`, TRY_AGAIN);
-  if (!holds('Established', 'True')) return false;
+  if (!conditionOf(crd, 'Established', 'True')) return false;
+  const { spec } = crd;
   const group = discovery.items?.find(({ metadata }) => metadata.name === spec.group);
   for (const version of spec.versions.filter(({ served }) => served)) {
     const aggregated = group?.versions?.find((each) => each.version === version.name)?.resources;
