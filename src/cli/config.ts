@@ -21,8 +21,10 @@ class ConfigFile {
   constructor(private readonly path: string) {}
 
   read(): Given {
+    // `yaml` takes a lone CR for no line break, so a first comment would swallow every option.
+    const text = this.text().replaceAll(/\r\n?/g, '\n');
     // Failsafe keeps every scalar as it was typed: the namespace 0123 is not the number 123.
-    const documents = parseAllDocuments(this.text(), { schema: 'failsafe', lineCounter: this.lines });
+    const documents = parseAllDocuments(text, { schema: 'failsafe', lineCounter: this.lines });
     for (const { code, pos } of documents.flatMap(({ errors }) => errors))
       this.fail(pos[0], problemOf(code), 'Correct the file.');
     const [document, second] = documents.filter(({ contents }) => !isNothing(contents));

@@ -14,6 +14,7 @@ const CLEAN = 'namespace: 0123\nmove: [a, b=c]\nprotect: true\n';
 it.for([
   CLEAN,
   `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`,
+  `# options\n${CLEAN}`.replaceAll('\n', '\r'),
   `---\n# nothing\n---\n${CLEAN}---\n`,
   '{"$schema": "x", "namespace": "0123",\n\t"move": ["a", "b=c"], "protect": true}',
   'namespace: "0123"\nmove:\n- a\n- b=c\nprotect: yes',
