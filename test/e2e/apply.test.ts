@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { rootCertificates } from 'node:tls';
 import { describe, expect, it } from 'vitest';
-import { TOKENS } from '../../scripts/support/api-server.ts';
+import { TOKENS, type ApiServer } from '../../scripts/support/api-server.ts';
 import { BINARY } from '../../scripts/support/paths.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
@@ -16,6 +16,12 @@ const APPLY = ['--crds=apply'];
 const WIDER = { properties: { size: { type: 'integer' }, colour: { type: 'string' } } };
 const many = (group: string) => stream(...[...'abcdefghij'].map((letter) => crd(group, { kind: `Kind${letter}` })));
 const fieldsOf = (live: any) => Object.keys(live.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties);
+
+/** The flags for a relay that stops the server at the fifth write. */
+function stoppingMidway(server: ApiServer) {
+  let writes = 0;
+  return relay(server, async (request) => void (isWrite(request) && ++writes === 5 && (await server.kill())));
+}
 
 describe.each(HELMS)('%s', (helm) => {
   const cluster = useCluster(helm);
@@ -113,32 +119,41 @@ describe.each(HELMS)('%s', (helm) => {
     ).toHaveLength(4);
   });
 
-  it.for(['killed', 'stopped'])(
-    'stores no release, and the next run completes, after being %s in the middle',
-    async (how) => {
-      const { user, server } = cluster;
-      const group = `${how}.example`;
-      const manifests = [many(group), configMap(how)];
+  describe('stores no release, and the next run completes', () => {
+    const manifestsOf = (release: string) => [many(`${release}.example`), configMap(release)];
+    async function expectRecovery(release: string) {
+      const { user } = cluster;
+      const group = `${release}.example`;
+      expect(await failed(user.helm('status', release))).toContain('release: not found');
+      expect((await user.crds(group)).length).toSatisfy((count: number) => count >= 4 && count < 10);
+      await ok(deploy(release, manifestsOf(release)));
+      expect(await user.crds(group)).toHaveLength(10);
+      expect(await user.live(`configmap/${release}`)).toBeDefined();
+    }
+
+    it('after being killed in the middle', async () => {
       // A chained program runs before the apply, and its parent is the process to kill.
       const folder = folderWith({ tell: '#!/bin/sh\necho $PPID > "$0.pid"\ncat\n' });
       let writes = 0;
-      const flags = await relay(server, async (request) => {
+      const flags = await relay(cluster.server, (request) => {
         if (!isWrite(request) || ++writes < 5) return undefined;
-        if (how === 'stopped') return void (writes === 5 && (await server.kill()));
         if (writes === 5) process.kill(Number(textOf(folder, 'tell.pid')), 'SIGKILL');
         return 'hang';
       });
-      const error = await failed(deploy(how, manifests, [...APPLY, `--then=${folder}/tell`], flags));
-      const killed = { helm3: /signal: killed/, helm4: /plugin "helm-fixup" exited with error/ }[helm];
-      expect(error).toMatch(how === 'killed' ? killed : /some CRDs may be written.*cannot be reached/);
-      if (how === 'stopped') await server.resume();
-      expect(await failed(user.helm('status', how))).toContain('release: not found');
-      expect((await user.crds(group)).length).toSatisfy((count: number) => count >= 4 && count < 10);
-      await ok(deploy(how, manifests));
-      expect(await user.crds(group)).toHaveLength(10);
-      expect(await user.live(`configmap/${how}`)).toBeDefined();
-    },
-  );
+      const error = await failed(deploy('killed', manifestsOf('killed'), [...APPLY, `--then=${folder}/tell`], flags));
+      expect(error).toMatch({ helm3: /signal: killed/, helm4: /plugin "helm-fixup" exited with error/ }[helm]);
+      await expectRecovery('killed');
+    });
+
+    it('after the server stops in the middle', async () => {
+      const error = await failed(
+        deploy('stopped', manifestsOf('stopped'), APPLY, await stoppingMidway(cluster.server)),
+      );
+      expect(error).toMatch(/some CRDs may be written.*cannot be reached/);
+      await cluster.server.resume();
+      await expectRecovery('stopped');
+    });
+  });
 });
 
 describe('with --kube-context', () => {
@@ -240,12 +255,7 @@ describe('with --kube-context', () => {
   });
 
   it('fails cleanly when the server stops in the middle, and completes on the next run', async () => {
-    let writes = 0;
-    const flags = await relay(
-      cluster.server,
-      async (request) => void (isWrite(request) && ++writes === 5 && (await cluster.server.kill())),
-    );
-    const result = await apply(many('stopped.example'), flags);
+    const result = await apply(many('stopped.example'), await stoppingMidway(cluster.server));
     expect(result).toMatchObject({
       status: 1,
       stdout: '',

@@ -86,7 +86,8 @@ export class Sandbox {
 
   /** The live CRDs whose name fits, as kubectl takes them. */
   async crds(pattern: string | RegExp) {
-    return (await this.kubectl(['get', 'crd', '-o', 'name'])).stdout.split('\n').filter((name) => name.match(pattern));
+    const names = (await this.kubectl(['get', 'crd', '-o', 'name'])).stdout.split('\n');
+    return names.filter((name) => (typeof pattern === 'string' ? name.includes(pattern) : pattern.test(name)));
   }
 
   /** Runs the kubectl commands that a refusal offers, as a user would paste them. */
