@@ -3,18 +3,17 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 /** A folder of src/ may import only those before it. docs/architecture.md says what each is for. */
-const LAYERS = ['findings', 'manifest', 'kubernetes', 'fixes', 'system', 'hosts', 'crds', 'cluster', 'cli'];
-const PURE = ['findings', 'manifest', 'kubernetes', 'fixes'];
+const PURE = ['findings', 'yaml', 'kubernetes', 'manifest', 'patch', 'fixes', 'config', 'engine'];
+const LAYERS = [...PURE, 'system', 'helm', 'cluster', 'crds', 'guard', 'output', 'commands', 'cli'];
 
-function restrictionsOf(layer) {
-  const above = LAYERS.slice(LAYERS.indexOf(layer) + 1).map((name) => `${name}/`);
+/** `depth` is how many folders below the layer's own a file lies. */
+function restrictionsOf(layer, depth) {
+  const later = LAYERS.slice(LAYERS.indexOf(layer) + 1);
   return [
-    {
-      regex: `^(\\.\\./)+(${[...above, '(main|start|filter|repair)\\.ts'].join('|')})`,
-      message: 'Imports run one way.',
-    },
-    PURE.includes(layer) && { regex: '^node:(?!(util|buffer)$)', message: 'This layer does no I/O.' },
-    !['manifest', 'cli'].includes(layer) && { regex: '^yaml$', message: 'Read manifests through src/manifest.' },
+    later.length > 0 && { regex: `^(\\.\\./){${depth + 1}}(${later.join('|')})/`, message: 'Imports run one way.' },
+    PURE.includes(layer) && { regex: '^node:(?!(util|buffer|path|zlib)$)', message: 'This layer does no I/O.' },
+    layer !== 'system' && { regex: '^node:(fs|child_process)', message: 'Files and programs go through src/system.' },
+    !['yaml', 'config'].includes(layer) && { regex: '^yaml$', message: 'Read YAML through src/yaml.' },
   ].filter(Boolean);
 }
 
@@ -34,15 +33,22 @@ export default defineConfig(
       '@typescript-eslint/explicit-module-boundary-types': 'error',
     },
   },
-  LAYERS.map((layer) => ({ files: [`src/${layer}/**`], rules: restrict(restrictionsOf(layer)) })),
-  {
-    files: ['src/fixes/*.ts'],
-    ignores: ['src/fixes/index.ts'],
-    rules: restrict([...restrictionsOf('fixes'), { regex: '^\\./(?!fix\\.ts$)', message: ONLY_OWN_FIX }]),
-  },
+  LAYERS.flatMap((layer) =>
+    [0, 1, 2, 3].map((depth) => ({
+      files: [`src/${layer}/${'*/'.repeat(depth)}*.ts`],
+      rules: restrict(restrictionsOf(layer, depth)),
+    })),
+  ),
   {
     files: ['src/fixes/*/*.ts'],
-    rules: restrict([...restrictionsOf('fixes'), { regex: '^\\.\\./(?!fix\\.ts$|\\.\\./)', message: ONLY_OWN_FIX }]),
+    rules: restrict([...restrictionsOf('fixes', 1), { regex: '^\\./(?!(.*/)?options\\.ts$)', message: ONLY_OWN_FIX }]),
+  },
+  {
+    files: ['src/fixes/*/*/*.ts'],
+    rules: restrict([
+      ...restrictionsOf('fixes', 2),
+      { regex: '^\\.\\./(?!options\\.ts$|\\.\\./)', message: ONLY_OWN_FIX },
+    ]),
   },
   // Tests look into JSON that kubectl and the report give.
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },

@@ -6,7 +6,7 @@ import { DIST } from './support/paths.ts';
 
 const files = [
   ...bundleClient(),
-  ...bundleProgram('src/start.ts', './scripts/entries/client-from-file.cjs', {
+  ...bundleProgram('src/cli/start.ts', './scripts/entries/client-from-file.cjs', {
     outfile: join(DIST, 'helm-fixup.cjs'),
     external: ['./kubernetes-client.cjs'],
   }),

@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { dirname, join } from 'node:path';
 import { create } from 'tar';
 import { version } from '../package.json';
-import { pluginManifest } from '../src/hosts/helm-plugin.ts';
+import { pluginManifest } from '../src/helm/plugin.ts';
 import { BINARY, CACHE, DIST, RELEASE, ROOT } from './support/paths.ts';
 import { buildStandalone, hostPlatform, nodeFolder, PLATFORMS, type Platform } from './support/standalone.ts';
 

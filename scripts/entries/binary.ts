@@ -3,8 +3,8 @@
 import { closeSync, openSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { startupSnapshot } from 'node:v8';
-import { main } from '../../src/main.ts';
-import { start } from '../../src/start.ts';
+import { main } from '../../src/cli/main.ts';
+import { start } from '../../src/cli/start.ts';
 import { readAll, writeAll, type Text } from '../../src/system/descriptors.ts';
 import { ancestors, type ProcessInfo } from '../../src/system/processes.ts';
 import { sampleApp, sampleCrd } from '../support/sample-manifests.ts';

@@ -7,13 +7,19 @@ import { CACHE } from './paths.ts';
 const TOOLS = {
   helm3: ['kubernetes-helm=3.19', 'bin/helm'],
   helm4: ['kubernetes-helm=4.2', 'bin/helm'],
+  // It deletes an object whose apiVersion changes, as 4.0 did.
+  'helm4.1.0': ['kubernetes-helm==4.1.0', 'bin/helm'],
   kubectl: ['kubernetes-client=1.34', 'bin/kubectl'],
   apiserver: ['kubernetes-server=1.34', 'bin/kube-apiserver'],
   etcd: ['etcd=3.4', 'bin/etcd'],
   tofu: ['opentofu=1.11', 'bin/tofu'],
+  terraform: ['terraform=1.15', 'bin/terraform'],
+  'provider-2.17': ['terraform-provider-helm=2.17', 'plugins'],
   'provider-3.0.1': ['terraform-provider-helm=3.0.1', 'plugins'],
   'provider-3.1.2': ['terraform-provider-helm=3.1.2', 'plugins'],
   helmfile: ['helmfile=1.5', 'bin/helmfile'],
+  argocd: ['argocd-cli=3.4', 'bin/argocd'],
+  redis: ['redis-server', 'bin/redis-server'],
   kustomize: ['kustomize=5.8', 'bin/kustomize'],
   yq: ['go-yq=4.53', 'bin/yq'],
   time: ['time=1.10', 'bin/time'],
@@ -36,4 +42,9 @@ export function tool(name: ToolName): string {
   }
   if (!existsSync(path)) throw new Error(`micromamba could not install ${spec}`);
   return path;
+}
+
+/** Before any test file starts, so that two of them never install one program at once. */
+export function installTestTools(): void {
+  for (const name of TOOL_NAMES.filter((each) => each !== 'yq' && each !== 'time')) tool(name);
 }

@@ -1,30 +1,40 @@
-import { OPTION_ROWS } from './option-table.ts';
+import { groupBy } from 'lodash-es';
+import type { Command } from '../commands/command.ts';
+import { COMMANDS } from '../commands/index.ts';
+import { FLAG_ROWS, type FlagRow } from '../config/flags.ts';
 
-const INTRODUCTION = `helm-fixup repairs a chart's rendered manifests: they come in on stdin and go out on stdout.
+const INTRODUCTION = "helm-fixup repairs, customises and installs a chart that you don't own, with no fork.";
+const FLAG_COLUMN = 34;
 
-Usage:
-  helm-fixup [options]          the filter
-  helm-fixup check [options]    list what the filter would change; exit 1 if anything
-  helm-fixup argocd [options]   the generate command of an Argo CD plugin
-  helm-fixup install-plugin     make "--post-renderer helm-fixup" work on Helm 4
+/** The filter's help is the program's, and lists the other commands. */
+export function helpText(command: Command): string {
+  const rows = FLAG_ROWS.filter(([name]) => command.flags.includes(name));
+  const groups = Object.entries(groupBy(rows, ([, { job }]) => job)).map(
+    ([job, members]) => `${job}:\n${members.map(([name, row]) => flagLine(name, row)).join('\n')}`,
+  );
+  const repeats = rows.some(([, row]) => row.many) ? ['An option with "..." may be repeated.'] : [];
+  const sections =
+    command.name === ''
+      ? [INTRODUCTION, listOfCommands(), ...groups, ...repeats, command.details]
+      : [`${usageOf(command)}\n  ${command.summary}`, command.details, ...groups, ...repeats];
+  return `${sections.join('\n\n')}\n`;
+}
 
-Options ("..." may be repeated):`;
+function usageOf({ name, usage }: Command): string {
+  return ['helm-fixup', name, usage].filter(Boolean).join(' ');
+}
 
-const EXAMPLES = `Examples:
-  helm install app ./chart -n shop --post-renderer helm-fixup
+function listOfCommands(): string {
+  const lines = COMMANDS.flatMap((command) => (command.summary ? inColumns(usageOf(command), command.summary) : []));
+  return `Commands, each with its own --help:\n${lines.join('\n')}`;
+}
 
-  helm install olm ./olm -n olm --create-namespace --post-renderer helm-fixup \\
-    --post-renderer-args --move=operator-lifecycle-manager --post-renderer-args --drop-namespace
+function flagLine(name: string, { short, value, choices, many, help }: FlagRow): string {
+  const operand = value ? ` ${choices?.join('|') ?? value}` : '';
+  return inColumns(`${short ? `-${short}, ` : '    '}--${name}${operand}${many ? '...' : ''}`, help);
+}
 
-  helm template app ./chart -n shop --include-crds | helm-fixup -n shop --crds-chart app-crds > app.yaml
-  helm template app ./chart -n shop | helm-fixup check -n shop --diff
-
-Exit status: 0 done; 1 the input, the guard, the cluster or a chained program stopped the run; 2 wrong usage.`;
-
-export function helpText(): string {
-  const options = OPTION_ROWS.map(([name, { short, value, choices, many, help }]) => {
-    const flag = `${short ? `-${short}, ` : '    '}--${name}${value ? ` ${choices?.join('|') ?? value}` : ''}${many ? '...' : ''}`;
-    return flag.length > 32 ? `  ${flag}\n${' '.repeat(36)}${help}` : `  ${flag.padEnd(34)}${help}`;
-  });
-  return `${INTRODUCTION}\n${options.join('\n')}\n\n${EXAMPLES}\n`;
+function inColumns(left: string, right: string): string {
+  const fits = left.length <= FLAG_COLUMN - 2;
+  return `  ${fits ? left.padEnd(FLAG_COLUMN) : `${left}\n${' '.repeat(FLAG_COLUMN + 2)}`}${right}`;
 }

@@ -141,7 +141,7 @@ function messageOf(body: string, status: number): string {
 }
 
 /** Maps a few at a time, keeping the order. */
-export async function mapGently<T, R>(items: readonly T[], map: (item: T) => Promise<R>): Promise<R[]> {
+export async function mapInBatches<T, R>(items: readonly T[], map: (item: T) => Promise<R>): Promise<R[]> {
   const results: R[] = [];
   for (const batch of chunk(items, AT_ONCE)) results.push(...(await Promise.all(batch.map(map))));
   return results;

@@ -1,8 +1,8 @@
 // Resolves a cluster as Go's client does. The JavaScript client merges files the other way round and guesses localhost.
-import { existsSync, statSync } from 'node:fs';
 import type { Cluster, KubeConfig, User } from '@kubernetes/client-node';
 import { Failure, reasonOf } from '../findings/failure.ts';
-import type { ClusterChoice } from '../hosts/calling-helm.ts';
+import type { ClusterChoice } from '../helm/calling-helm.ts';
+import { kindOfPath, readFile } from '../system/files.ts';
 
 /** We cannot tell which cluster is meant, or cannot sign in to it as Helm does. */
 export class UnknownCluster extends Failure {
@@ -24,9 +24,9 @@ const SAFE_AUTH_PROVIDERS = ['oidc', 'tokenFile'];
 
 export async function resolveTarget(choice: ClusterChoice): Promise<Target> {
   const { KubeConfig } = await import('@kubernetes/client-node');
-  const files = choice.kubeconfigs.filter((file) => existsSync(file) && statSync(file).size > 0);
+  const files = choice.kubeconfigs.filter((file) => kindOfPath(file) === 'file' && readFile(file).length > 0);
   const configs = files.map((file) => load(new KubeConfig(), file));
-  if (configs.length === 0 && !choice.server && process.env.KUBERNETES_SERVICE_HOST && existsSync(POD_TOKEN)) {
+  if (configs.length === 0 && !choice.server && process.env.KUBERNETES_SERVICE_HOST && kindOfPath(POD_TOKEN)) {
     const inPod = new KubeConfig();
     inPod.loadFromCluster();
     configs.push(inPod);

@@ -1,7 +1,7 @@
 import { memoize } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
-import { groupOf } from '../manifest/resource.ts';
-import { mapGently, type Client } from './client.ts';
+import { groupOf } from '../kubernetes/group-kind.ts';
+import { mapInBatches, type Client } from './client.ts';
 
 export interface LiveMetadata {
   readonly annotations?: Readonly<Record<string, string>>;
@@ -28,7 +28,7 @@ export async function readLive(client: Client, ids: readonly ObjectId[]): Promis
   // This must succeed, or a 404 from something that is no API server would pass for an absent object.
   const { groups } = await client.send<GroupList>({ path: '/apis' });
   const listOf = memoize((base: string) => client.find<ResourceList>({ path: base }));
-  return mapGently(ids, async ({ apiVersion, kind, namespace, name = '' }) => {
+  return mapInBatches(ids, async ({ apiVersion, kind, namespace, name = '' }) => {
     const group = groupOf(apiVersion);
     const versions =
       groups.find((served) => served.name === group)?.versions.map(({ groupVersion }) => groupVersion) ?? [];

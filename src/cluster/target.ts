@@ -1,6 +1,6 @@
 import { UsageFailure } from '../findings/failure.ts';
-import { helmOf, type Caller } from '../hosts/caller.ts';
-import { kubeconfigsOf } from '../hosts/calling-helm.ts';
+import { helmOf, type Caller } from '../helm/caller.ts';
+import { kubeconfigsOf } from '../helm/calling-helm.ts';
 import { resolveTarget, UnknownCluster, type Target } from './kubeconfig.ts';
 
 export interface ClusterOptions {

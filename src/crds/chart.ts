@@ -1,15 +1,14 @@
 // --crds-chart. The CRDs are templates, which Helm upgrades, unlike the files in crds/.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Failure } from '../findings/failure.ts';
-import type { Findings } from '../findings/finding.ts';
+import type { Recorder } from '../findings/recorder.ts';
 import { HOOK } from '../kubernetes/annotations.ts';
-import type { Resource } from '../manifest/resource.ts';
-import { toYaml } from '../manifest/write.ts';
-import { replaceFiles, withFiles } from '../system/files.ts';
-import { byName, standaloneText } from './standalone.ts';
+import type { KubeObject } from '../manifest/object.ts';
+import { byName, standaloneText } from '../manifest/standalone.ts';
+import { kindOfPath, listFolder, readFile, remove, replaceFiles } from '../system/files.ts';
+import { toYaml } from '../yaml/edit/write.ts';
 
 /** The first line of every file, by which a later run knows it for ours. Charts that users keep depend on it. */
 const MARK = '# Written by helm-fixup --crds-chart, and replaced by its next run.';
@@ -19,10 +18,10 @@ const RELEASE_MARGIN = 1.05;
 
 /** Checks all that can be checked, and gives the function that writes. `stream` tells the source chart's version. */
 export function prepareChart(
-  crds: readonly Resource[],
-  stream: readonly Resource[],
+  crds: readonly KubeObject[],
+  stream: readonly KubeObject[],
   folder: string,
-  findings: Findings,
+  recorder: Recorder,
 ): () => void {
   // As a hook, a CRD would be deleted and made again on each install.
   const texts = [...byName(crds)].map(
@@ -32,13 +31,13 @@ export function prepareChart(
   const files = new Map(
     texts.map(([name, text]) => [join(folder, 'templates', `${name}.yaml`), `${MARK}\n${asTemplate(text)}`]),
   );
-  warnOfSize(manifests, [...files.values()], findings);
+  warnOfSize(manifests, [...files.values()], recorder);
   const ofParent = stream.filter(({ source }) => !source?.includes('/charts/'));
   files.set(join(folder, 'Chart.yaml'), `${MARK}\n${chartYaml(folder, [...crds, ...ofParent], manifests)}`);
-  const stale = withFiles(`read ${folder}`, () => ownFiles(folder)).filter((file) => !files.has(file));
+  const stale = ownFiles(folder).filter((file) => !files.has(file));
   return () => {
     replaceFiles(files);
-    for (const file of stale) withFiles(`remove ${file}`, () => rmSync(file));
+    stale.forEach(remove);
   };
 }
 
@@ -47,7 +46,7 @@ function asTemplate(text: string): string {
   return text.replaceAll('{{', '{{ "{{" }}').replaceAll('<no value>', '<no <no value>value>');
 }
 
-function chartYaml(folder: string, resources: readonly Resource[], manifests: readonly string[]): string {
+function chartYaml(folder: string, resources: readonly KubeObject[], manifests: readonly string[]): string {
   const name =
     basename(resolve(folder))
       .toLowerCase()
@@ -70,22 +69,22 @@ function chartYaml(folder: string, resources: readonly Resource[], manifests: re
 }
 
 /** Helm stores the templates in base64 beside the rendered manifest, as JSON, gzipped, and in base64 again. */
-function warnOfSize(manifests: readonly string[], templates: readonly string[], findings: Findings): void {
+function warnOfSize(manifests: readonly string[], templates: readonly string[], recorder: Recorder): void {
   const record = JSON.stringify([templates.map((text) => Buffer.from(text).toString('base64')), manifests]);
   const bytes = (gzipSync(record, { level: 9 }).length * 4) / 3;
   if (bytes * RELEASE_MARGIN <= MAX_RELEASE_BYTES) return;
   const message = `a release of the CRD chart takes about ${Math.round(bytes / 1024)} KiB, and will not fit Helm's 1 MiB release Secret`;
-  findings.warn(message, 'Use --crds apply, or --crds-out with "kubectl apply --server-side".');
+  recorder.warn(message, 'Use --crds apply, or --crds-out with "kubectl apply --server-side".');
 }
 
 /** The files of an earlier run. Hidden ones, such as .git, are left alone; any other stops us. */
 function ownFiles(folder: string): string[] {
   const visible = (path: string): string[] =>
-    existsSync(path) ? readdirSync(path).flatMap((name) => (name.startsWith('.') ? [] : join(path, name))) : [];
+    kindOfPath(path) ? listFolder(path).flatMap((name) => (name.startsWith('.') ? [] : join(path, name))) : [];
   const templates = join(folder, 'templates');
   const files = [...visible(folder).filter((path) => path !== templates), ...visible(templates)];
   const foreign = files.find(
-    (file) => !statSync(file).isFile() || !readFileSync(file, 'utf8').trimStart().startsWith(MARK),
+    (file) => kindOfPath(file) !== 'file' || !readFile(file).toString().trimStart().startsWith(MARK),
   );
   if (foreign === undefined) return files;
   throw new Failure(

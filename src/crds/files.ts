@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { Resource } from '../manifest/resource.ts';
+import type { KubeObject } from '../manifest/object.ts';
+import { byName, standaloneText } from '../manifest/standalone.ts';
 import { replaceFile, replaceFiles } from '../system/files.ts';
-import { byName, standaloneText } from './standalone.ts';
 
 /** --crds-out. Gives the function that writes. Files of CRDs that a chart no longer has stay: they may be the user's. */
-export function prepareFiles(crds: readonly Resource[], path: string): () => void {
+export function prepareFiles(crds: readonly KubeObject[], path: string): () => void {
   const texts = [...byName(crds)].map(
     ([name, crd]) => [join(path, `${name}.yaml`), `---\n${standaloneText(crd)}`] as const,
   );

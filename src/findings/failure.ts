@@ -1,4 +1,4 @@
-import type { Subject } from './finding.ts';
+import type { Finding, Subject } from './finding.ts';
 import type { Path } from './path.ts';
 
 /** Where a failure was found. `location` is a template and line, ready to print. */
@@ -12,6 +12,10 @@ export interface Site {
 /** A fault in the input, the cluster or another program. It is printed without a stack. */
 export class Failure extends Error {
   readonly exitCode: number = 1;
+  /** The fix or step that it stopped. */
+  step: string | undefined;
+  /** What a transform had found by then, and so could not return. */
+  earlier: readonly Finding[] = [];
 
   constructor(
     message: string,

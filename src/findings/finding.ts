@@ -1,4 +1,3 @@
-import type { Failure } from './failure.ts';
 import type { Path } from './path.ts';
 
 export interface ObjectId {
@@ -26,26 +25,4 @@ export interface Finding {
   readonly before?: unknown;
   readonly after?: unknown;
   readonly remedy?: string;
-}
-
-/** The findings of one run, each labelled with the fix or step that was running. */
-export class Findings {
-  readonly all: Finding[] = [];
-  step = 'options';
-
-  add(finding: Omit<Finding, 'fix'>): void {
-    this.all.push({ fix: this.step, ...finding });
-  }
-
-  warn(message: string, remedy: string, subject?: Subject): void {
-    this.add({ level: 'warning', message, remedy, subject });
-  }
-
-  fail(failure: Failure): void {
-    this.add({ level: 'error', message: failure.message, remedy: failure.remedy, ...failure.site });
-  }
-
-  at(level: Finding['level']): Finding[] {
-    return this.all.filter((finding) => finding.level === level);
-  }
 }

@@ -1,6 +1,10 @@
+import type { ReleaseNamespace } from '../kubernetes/release-namespace.ts';
 import type { Scope } from '../kubernetes/scope-table.ts';
 import type { Scopes } from '../kubernetes/scopes.ts';
+import type { KubeObject } from '../manifest/object.ts';
 import type { Resource } from '../manifest/resource.ts';
+import type { PatchOptions } from './customise/apply-patches/options.ts';
+import type { CustomiseOptions } from './customise/options.ts';
 
 export interface AnnotationGlobs {
   readonly stripAnnotations: readonly string[];
@@ -8,7 +12,7 @@ export interface AnnotationGlobs {
 }
 
 /** The options that fixes read. */
-export interface FixOptions extends AnnotationGlobs {
+export interface FixOptions extends AnnotationGlobs, PatchOptions, CustomiseOptions {
   /** A move with no `to` goes to the release namespace. */
   readonly moves: readonly { readonly from: string; readonly to: string | undefined }[];
   readonly dropNamespace: boolean;
@@ -16,27 +20,47 @@ export interface FixOptions extends AnnotationGlobs {
   readonly scopes: ReadonlyMap<string, Scope>;
   readonly protect: boolean;
   readonly upgradeApis: boolean;
+  readonly conform: boolean;
   readonly skip: readonly string[];
 }
 
-/** The release namespace, which is looked for only when something asks. */
-export interface ReleaseNamespace {
-  known(): string | undefined;
-  /** Stops the run where it is not known. */
-  required(): string;
+/** What is known of where the output goes. It is plain data, gathered before any fix runs. */
+export interface Destination {
+  readonly forArgoCd: boolean;
+  /** How the output will be applied. */
+  readonly applyMethod: 'client-side' | 'server-side' | 'unknown';
+  /** The cluster's own OpenAPI v3 documents, by `apiVersion`. Absent where no cluster was asked. */
+  readonly openApi?: ReadonlyMap<string, unknown>;
+  /** What the cluster serves, as `apps/v1/Deployment`. Where it is given, removed APIs not among them are converted. */
+  readonly served?: ReadonlySet<string>;
 }
 
-export interface FixContext {
+export interface FixContext extends Destination {
   readonly options: FixOptions;
   readonly namespace: ReleaseNamespace;
   readonly scopes: Scopes;
-  readonly forArgoCd: boolean;
   /** A warning that is about no one object. */
   warn(message: string, remedy: string): void;
+  /** Puts the documents of a file at the end of the stream. `name` is what messages call it. */
+  add(text: string, name: string): Resource[];
+}
+
+/** What later steps need to know of a fix's work. */
+export interface FixResult {
+  /** The keys that were taken off each object's own annotations. */
+  readonly strippedAnnotations?: ReadonlyMap<KubeObject, readonly string[]>;
 }
 
 export interface Fix {
   readonly name: string;
+  /** Its name in reports and for --skip, where that differs. Those names never change. */
+  readonly reportedAs?: string;
+  /** Whether the options ask for it. Without this, it always runs. */
+  isAsked?(options: FixOptions, destination: Destination): boolean;
   /** Sees every object that is still in the stream, because a CRD in one document decides the scope of another. */
-  run(resources: readonly Resource[], context: FixContext): void;
+  run(resources: readonly Resource[], context: FixContext): FixResult | void;
+}
+
+export function reportedName(fix: Fix): string {
+  return fix.reportedAs ?? fix.name;
 }

@@ -1,42 +1,50 @@
-import type { Findings } from '../findings/finding.ts';
-import type { Resource } from '../manifest/resource.ts';
-import { addSyncOptions } from './add-sync-options.ts';
-import { dropDummyCa } from './drop-dummy-ca.ts';
-import { dropNamespace } from './drop-namespace.ts';
-import { dropObjects } from './drop-objects.ts';
-import type { Fix, FixContext } from './fix.ts';
-import { injectNamespace } from './inject-namespace.ts';
-import { moveNamespace, refuseCollisions } from './move-namespace/index.ts';
-import { protectData } from './protect-data.ts';
-import { stripAnnotations } from './strip-annotations/index.ts';
-import { upgradeApis } from './upgrade-apis/index.ts';
+import { addMetadata } from './customise/add-metadata/index.ts';
+import { applyPatches } from './customise/apply-patches/index.ts';
+import { replaceImages } from './customise/replace-images/index.ts';
+import { setPodDefaults } from './customise/set-pod-defaults.ts';
+import { setPodSecurity } from './customise/set-pod-security/index.ts';
+import { reportedName, type Fix } from './fix.ts';
+import { addSyncOptions } from './repair/add-sync-options.ts';
+import { conformFields } from './repair/conform/index.ts';
+import { dropDummyCa } from './repair/drop-dummy-ca.ts';
+import { dropNamespace } from './repair/drop-namespace.ts';
+import { dropObjects } from './repair/drop-objects.ts';
+import { dropRepeatedObjects } from './repair/drop-repeated-objects.ts';
+import { injectNamespace } from './repair/inject-namespace.ts';
+import { moveNamespace } from './repair/move-namespace/index.ts';
+import { protectData } from './repair/protect-data.ts';
+import { refuseCollisions } from './repair/refuse-collisions.ts';
+import { repairMetadata } from './repair/repair-metadata/index.ts';
+import { upgradeApis } from './repair/upgrade-apis/index.ts';
 
 /** In running order. */
 export const FIXES: readonly Fix[] = [
-  // First, so that the others see today's paths.
+  // On the objects as "helm template" prints them, which is what people write their patches for.
+  applyPatches,
+
+  // First of the repairs, so that the others see today's paths.
   upgradeApis,
+  // Before the repairs that would stop at a field of the wrong type.
+  conformFields,
   injectNamespace,
-  stripAnnotations,
+  repairMetadata,
   dropDummyCa,
   moveNamespace,
   dropNamespace,
   dropObjects,
   // After the drops, since two objects that both leave do not collide.
   refuseCollisions,
+  // After the namespaces are settled, which tell whether two objects are one.
+  dropRepeatedObjects,
   protectData,
   addSyncOptions,
+
+  // Last, so that they cover what a patch added. Pod defaults can bring images of their own.
+  setPodDefaults,
+  setPodSecurity,
+  replaceImages,
+  addMetadata,
 ];
 
 /** The fixes that run unasked, and that `--skip` takes. */
-export const DEFAULT_FIXES: readonly string[] = [injectNamespace.name, stripAnnotations.name, dropDummyCa.name];
-
-export function runFixes(resources: readonly Resource[], context: FixContext, findings: Findings): void {
-  for (const fix of FIXES) {
-    if (context.options.skip.includes(fix.name)) continue;
-    findings.step = fix.name;
-    fix.run(
-      resources.filter((resource) => !resource.dropped),
-      context,
-    );
-  }
-}
+export const DEFAULT_FIXES: readonly string[] = [injectNamespace, repairMetadata, dropDummyCa].map(reportedName);

@@ -1,5 +1,5 @@
-import { FILENAME_MARKER } from '../manifest/document.ts';
-import type { Resource } from '../manifest/resource.ts';
+import { FILENAME_MARKER } from '../yaml/document.ts';
+import type { ObjectView } from './group-kind.ts';
 
 export const RESOURCE_POLICY = 'helm.sh/resource-policy';
 export const HOOK = 'helm.sh/hook';
@@ -15,11 +15,6 @@ export function isHelmAnnotation(key: string): boolean {
   return key.startsWith('helm.sh/') || key.startsWith('meta.helm.sh/') || key === FILENAME_MARKER;
 }
 
-export function isHook(resource: Resource): boolean {
-  return resource.annotation(HOOK) !== undefined;
-}
-
-export function markKeep(resource: Resource): void {
-  if (resource.annotation(RESOURCE_POLICY) === 'keep') return;
-  resource.set(['metadata', 'annotations', RESOURCE_POLICY], 'keep', 'marked keep, so that Helm never deletes it');
+export function isHook(object: ObjectView): boolean {
+  return object.annotation(HOOK) !== undefined;
 }

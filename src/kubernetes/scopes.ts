@@ -1,5 +1,6 @@
-import { groupKindOf, groupOf, type Resource, type TypeMeta } from '../manifest/resource.ts';
+import type { ObjectId } from '../findings/finding.ts';
 import { definedKind, isCrd } from './crd.ts';
+import { groupKindOf, groupOf, type ObjectView, type TypeMeta } from './group-kind.ts';
 import { KNOWN_CRDS } from './known-crds.ts';
 import { RETIRED_KINDS } from './retired-kinds.ts';
 import { scopeIn, type Scope } from './scope-table.ts';
@@ -16,12 +17,12 @@ export function isBuiltIn(type: TypeMeta): boolean {
   return builtInScope(type) !== undefined;
 }
 
-/** The scope of a kind: as the user gave it, or by a CRD among the resources, or from the tables. */
+/** The scope of a kind: as the user gave it, or by a CRD among the objects, or from the tables. */
 export class Scopes {
   private readonly known = new Map<string, Scope | undefined>();
 
-  constructor(resources: readonly Resource[], given: ReadonlyMap<string, Scope>) {
-    for (const crd of resources.filter(isCrd)) {
+  constructor(objects: readonly ObjectView[], given: ReadonlyMap<string, Scope>) {
+    for (const crd of objects.filter(isCrd)) {
       this.known.set(definedKind(crd), crd.string(['spec', 'scope']) === 'Cluster' ? 'Cluster' : 'Namespaced');
     }
     for (const [groupKind, scope] of given) this.known.set(groupKind, scope);
@@ -35,5 +36,10 @@ export class Scopes {
       this.known.set(groupKind, builtInScope(type) ?? custom);
     }
     return this.known.get(groupKind);
+  }
+
+  /** Helm puts a namespaceless object in the release namespace, and ignores the namespace of a cluster-scoped one. */
+  effectiveNamespace(id: ObjectId, releaseNamespace: string | undefined): string | undefined {
+    return this.of(id) === 'Cluster' ? undefined : (id.namespace ?? releaseNamespace);
   }
 }

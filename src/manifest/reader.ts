@@ -1,17 +1,21 @@
 import { Failure } from '../findings/failure.ts';
 import type { ObjectId, Subject } from '../findings/finding.ts';
 import { EACH, formatPath, type Path } from '../findings/path.ts';
-import { RERENDER, type Document } from './document.ts';
-import { primitiveOf, textOf } from './scalar.ts';
-import { entryAt, nodeAt, type Collection, type Node } from './tree.ts';
-import { isNull, valueOf, type Value } from './value.ts';
+import type { ObjectView } from '../kubernetes/group-kind.ts';
+import { RERENDER, type Document } from '../yaml/document.ts';
+import { primitiveOf, textOf } from '../yaml/scalar.ts';
+import { entryAt, nodeAt, type Collection, type Node } from '../yaml/tree.ts';
+import { isNull, valueOf, type Value } from '../yaml/value.ts';
 
 /** Called for each key or item on a walk, with the value if that is a string. Returning false skips what is below. */
 export type Visitor = (path: Path, text: string | undefined) => boolean;
 
-/** The reading half of a Resource. Paths start at the object, also where that is an item of a List. */
-export abstract class Reader implements Subject {
+/** Reads one Kubernetes object. Paths start at the object, also where that is an item of a List. */
+export abstract class Reader implements Subject, ObjectView {
   abstract readonly id: ObjectId;
+  abstract readonly groupKind: string;
+  /** What findings about it name. It is the same for every view of one object. */
+  abstract readonly subject: Subject;
 
   constructor(
     readonly document: Document,
@@ -47,6 +51,10 @@ export abstract class Reader implements Subject {
     const node = this.node(path);
     const value = node?.type === 'scalar' ? primitiveOf(node) : undefined;
     return typeof value === 'string' ? value : undefined;
+  }
+
+  annotation(key: string): string | undefined {
+    return this.string(['metadata', 'annotations', key]);
   }
 
   /** The characters of a scalar that is not null, whatever Go takes it for: `0755`, `yes`. */
@@ -100,7 +108,7 @@ export abstract class Reader implements Subject {
   }
 
   fail(path: Path, message: string, remedy: string = RERENDER): never {
-    throw new Failure(message, remedy, { subject: this, path, location: this.location(path) });
+    throw new Failure(message, remedy, { subject: this.subject, path, location: this.location(path) });
   }
 
   protected collection(path: Path, type: 'map' | 'list'): Collection | undefined {

@@ -1,126 +1,98 @@
-import type { Findings, ObjectId } from '../findings/finding.ts';
+import type { ObjectId, Subject } from '../findings/finding.ts';
 import type { Path } from '../findings/path.ts';
-import type { Document } from './document.ts';
-import { removeAt, renameAt, rewriteAt, setAt, type Replacement } from './edit.ts';
+import type { Recorder } from '../findings/recorder.ts';
+import type { Replacement } from '../yaml/edit/edit.ts';
+import type { Value } from '../yaml/value.ts';
+import type { KubeObject } from './object.ts';
 import { Reader } from './reader.ts';
-import type { Collection } from './tree.ts';
-import type { Value } from './value.ts';
+import { shownValue } from './secrets.ts';
 
-export interface TypeMeta {
-  readonly apiVersion: string;
-  readonly kind: string;
-}
-
-/** A longer `before` or `after` would bury the report in config files. */
-const MAX_SHOWN = 256;
-const IDENTITY_PATH = /^(?:apiVersion|kind|metadata|metadata\/name|metadata\/namespace)$/;
-
-/** `apps` from `apps/v1`; the core group is the empty string. */
-export function groupOf(apiVersion: string): string {
-  return apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
-}
-
-/** `Deployment.apps`, `ConfigMap`: how tables, `--scope` and kubectl name a kind. */
-export function groupKindOf({ apiVersion, kind }: TypeMeta): string {
-  const group = groupOf(apiVersion);
-  return group ? `${kind}.${group}` : kind;
-}
-
-/** One Kubernetes object. Every edit records its own finding, so the report cannot drift from the output. */
+/**
+ * An object as one fix sees it. Every edit that changes something is recorded as it is made, so the report cannot drift
+ * from the output. KubeObject says what each edit does.
+ */
 export class Resource extends Reader {
-  /** Who it was in the input. */
-  readonly original: ObjectId;
-  id: ObjectId;
-  groupKind: string;
-  /** Whether it has left the stream. */
-  dropped = false;
-
   constructor(
-    document: Document,
-    base: Path,
-    source: string | undefined,
-    /** Given apart, since an item of a typed list need not state it. */
-    type: TypeMeta,
-    private readonly findings: Findings,
+    readonly object: KubeObject,
+    private readonly recorder: Recorder,
   ) {
-    super(document, base, source);
-    this.original = this.id = this.readId(type);
-    this.groupKind = groupKindOf(type);
+    super(object.document, object.base, object.source);
   }
 
-  private readId({ apiVersion, kind }: TypeMeta): ObjectId {
-    return {
-      apiVersion: this.string(['apiVersion']) || apiVersion,
-      kind: this.string(['kind']) || kind,
-      namespace: this.text(['metadata', 'namespace']) || undefined,
-      name: this.text(['metadata', 'name']),
-    };
+  get subject(): Subject {
+    return this.object;
   }
 
-  annotation(key: string): string | undefined {
-    return this.string(['metadata', 'annotations', key]);
+  get id(): ObjectId {
+    return this.object.id;
   }
 
-  /** Sets a value, making the maps on the way. An index one past a list's end appends. */
+  get original(): ObjectId {
+    return this.object.original;
+  }
+
+  get groupKind(): string {
+    return this.object.groupKind;
+  }
+
+  get dropped(): boolean {
+    return this.object.dropped;
+  }
+
   set(path: Path, value: Value, message: string): void {
-    path.forEach((step, depth) => this.collection(path.slice(0, depth), typeof step === 'string' ? 'map' : 'list'));
-    this.edit(path, message, (root, fullPath) => setAt(root, fullPath, value));
+    this.record(path, message, () => this.object.set(path, value));
   }
 
-  /** Removes a key or an item, if it is there. Later items move up. */
+  insert(path: Path, value: Value, message: string): void {
+    if (this.object.insert(path, value)) this.changed(path, message, undefined, shownValue(this, path));
+  }
+
   delete(path: Path, message: string): void {
-    if (this.node(path)) this.edit(path, message, removeAt);
+    const before = shownValue(this, path);
+    if (this.object.delete(path)) this.changed(path, message, before, undefined);
   }
 
-  /** Gives the last key of the path another name, which takes the place of any key of that name. */
+  copy(from: Path, to: Path, message: string): void {
+    this.record(to, message, () => this.object.copy(from, to));
+  }
+
+  move(from: Path, to: Path, message: string): void {
+    this.record(to, message, () => this.object.move(from, to));
+  }
+
   rename(path: Path, key: string, message: string): void {
-    if (!this.node(path)) return;
-    const renamed = [...path.slice(0, -1), key];
-    this.edit(renamed, message, (root, fullPath) => {
-      removeAt(root, fullPath);
-      renameAt(root, [...this.base, ...path], key);
-    });
+    this.record([...path.slice(0, -1), key], message, () => this.object.rename(path, key));
   }
 
-  /** Replaces parts of the string at a path. */
   rewrite(path: Path, replacements: readonly Replacement[], message: string): void {
-    const node = this.node(path);
-    if (node?.type === 'scalar' && node.origin) this.document.assertExact(node.origin.start, node.origin.end);
-    this.edit(path, message, (root, fullPath) => rewriteAt(root, fullPath, this.text(path) ?? '', replacements));
+    this.record(path, message, () => this.object.rewrite(path, replacements));
   }
 
   /** Leaves the object out of the stream. */
   drop(message: string): void {
-    this.dropped = true;
-    this.findings.add({ level: 'change', message, subject: this });
+    this.object.dropped = true;
+    this.note(message);
   }
 
   /** Records a change that is no edit, such as the object joining the stream. */
   note(message: string): void {
-    this.findings.add({ level: 'change', message, subject: this });
+    this.recorder.change(message, this.object);
   }
 
   warn(path: Path | undefined, message: string, remedy: string): void {
-    this.findings.add({ level: 'warning', message, remedy, subject: this, path });
+    this.recorder.add({ level: 'warning', message, remedy, subject: this.object, path });
   }
 
-  private edit(path: Path, message: string, change: (root: Collection, fullPath: Path) => void): void {
-    const before = this.shown(path);
-    change(this.document.root as Collection, [...this.base, ...path]);
-    this.document.edited = true;
-    if (path.length <= 2 && IDENTITY_PATH.test(path.join('/'))) {
-      this.id = this.readId(this.id);
-      this.groupKind = groupKindOf(this.id);
-    }
-    this.findings.add({ level: 'change', message, subject: this, path, before, after: this.shown(path) });
+  private record(path: Path, message: string, edit: () => boolean): void {
+    const before = shownValue(this, path);
+    if (edit()) this.changed(path, message, before, shownValue(this, path));
   }
 
-  /** A short scalar, and of a Secret only its namespace: its annotations can hold a copy of its data. */
-  private shown(path: Path): Value | undefined {
-    if (this.groupKind === 'Secret' && path.join('/') !== 'metadata/namespace') return undefined;
-    const text = this.text(path);
-    if (text === undefined || text.length > MAX_SHOWN) return undefined;
-    const value = this.get(path);
-    return typeof value === 'bigint' ? text : value;
+  private changed(path: Path, message: string, before: Value | undefined, after: Value | undefined): void {
+    this.recorder.add({ level: 'change', message, subject: this.object, path, before, after });
   }
+}
+
+export function resourcesOver(objects: readonly KubeObject[], recorder: Recorder): Resource[] {
+  return objects.map((object) => new Resource(object, recorder));
 }

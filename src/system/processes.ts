@@ -1,4 +1,4 @@
-import { readFileSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { runProgram } from './programs.ts';
 
 export interface ProcessInfo {
@@ -29,6 +29,19 @@ export function surroundingsOf(pid: number): { env: NodeJS.ProcessEnv; cwd: stri
     env: pairs ? Object.fromEntries(pairs) : process.env,
     cwd: orUndefined(() => readlinkSync(`/proc/${pid}/cwd`)) ?? process.cwd(),
   };
+}
+
+/** A process and all that it has started. Only Linux tells of those. */
+export function withDescendants(pid: number): number[] {
+  const threads = orUndefined(() => readdirSync(`/proc/${pid}/task`)) ?? [];
+  const children = threads.flatMap(
+    (thread) => orUndefined(() => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g)) ?? [],
+  );
+  return [pid, ...children.map(Number).flatMap(withDescendants)];
+}
+
+export function sendSignal(pid: number, signal: NodeJS.Signals): void {
+  orUndefined(() => process.kill(pid, signal));
 }
 
 function fromProc(pid: number): ProcessInfo {

@@ -1,10 +1,6 @@
 import type { spawnSync, SpawnSyncOptionsWithBufferEncoding, SpawnSyncReturns } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Failure } from '../findings/failure.ts';
 import { builtIn } from './built-in.ts';
-import { withFiles } from './files.ts';
 
 export interface RunOptions {
   readonly input?: string;
@@ -21,7 +17,7 @@ export interface Outcome {
 }
 
 /** It is above the largest input we take, so that the reader's limit is the one that a user meets. */
-const MAX_OUTPUT_BYTES = 257 * 1024 * 1024;
+export const MAX_OUTPUT_BYTES = 257 * 1024 * 1024;
 
 function spawn(
   program: string,
@@ -39,30 +35,9 @@ export function runProgram(program: string, args: readonly string[], options: Ru
   return outcomeOf(program, result, result.stderr, timeoutSeconds);
 }
 
-/**
- * The same for a user's script, which may open /dev/stdin or /dev/stderr. Node's pipes are sockets, which cannot be
- * opened so, and these two are therefore files. They have no name by the time they hold anything.
- */
-export function runScript(program: string, args: readonly string[], input: string): Outcome {
-  return withFiles(`keep the input of ${program} in ${tmpdir()}`, () => {
-    const folder = mkdtempSync(join(tmpdir(), 'helm-fixup-'));
-    const channel = (name: string): [number, number] => [
-      openSync(join(folder, name), 'a'),
-      openSync(join(folder, name), 'r'),
-    ];
-    const [[feed, stdin], [stderr, said]] = [channel('stdin'), channel('stderr')];
-    rmSync(folder, { recursive: true });
-    try {
-      writeFileSync(feed, input);
-      const result = spawn(program, args, { stdio: [stdin, 'pipe', stderr] });
-      return outcomeOf(program, result, readFileSync(said));
-    } finally {
-      [feed, stdin, stderr, said].forEach(closeSync);
-    }
-  });
-}
+export type Ending = Pick<SpawnSyncReturns<Buffer>, 'pid' | 'status' | 'signal' | 'stdout' | 'error'>;
 
-function outcomeOf(program: string, result: SpawnSyncReturns<Buffer>, said: Buffer, timeoutSeconds?: number): Outcome {
+export function outcomeOf(program: string, result: Ending, said: Buffer, timeoutSeconds?: number): Outcome {
   if (result.error && !result.pid) {
     const code = (result.error as NodeJS.ErrnoException).code;
     throw new Failure(`cannot run ${program} (${code})`, 'Check that it is on PATH, or at that path, and executable.');
@@ -72,7 +47,7 @@ function outcomeOf(program: string, result: SpawnSyncReturns<Buffer>, said: Buff
   return { stdout: result.stdout, stderr, problem: ending && (stderr ? `${ending}: ${stderr}` : ending) };
 }
 
-function endingOf({ status, signal, error }: SpawnSyncReturns<Buffer>, limit?: number): string | undefined {
+function endingOf({ status, signal, error }: Ending, limit?: number): string | undefined {
   const code = error && 'code' in error ? error.code : undefined;
   if (code === 'ETIMEDOUT') return `gave no answer in ${limit} s`;
   if (code === 'ENOBUFS') return 'printed too much';

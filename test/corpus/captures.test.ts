@@ -111,7 +111,7 @@ describe.runIf(CAPTURES.length > 0)('captures', () => {
 describe.runIf(CASES.length > 0)('cases', () => {
   it.for(CASES)('$name', async ({ folder }) => {
     const file = (name: string) => textOf(folder, name);
-    const result = await exec(BINARY, file('args').trim().split(/\s+/), { input: file('input.yaml') });
+    const result = await exec(BINARY, file('args').trim().split(/\s+/), { input: file('input.yaml'), cwd: folder });
     if (!existsSync(join(folder, 'want.yaml'))) return expect(result).toMatchObject({ status: 1, stdout: '' });
     expect(result.status, result.stderr).toBe(0);
     expect(await kubectlReads(result.stdout)).toEqual(await kubectlReads(file('want.yaml')));

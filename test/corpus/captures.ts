@@ -1,13 +1,15 @@
 import { basename } from 'node:path';
 import { chartOf, textOf } from '../support/files.ts';
 
-const index: { captures: string[]; cases: string[] } = JSON.parse(textOf(process.env.CORPUS_INDEX!));
+const index: Record<'captures' | 'cases' | 'patchSuites', string[]> = JSON.parse(textOf(process.env.CORPUS_INDEX!));
 
 export const CAPTURES = index.captures.map((path) => ({
   name: basename(path),
   read: () => textOf(path),
 }));
 export const CASES = index.cases.map((folder) => ({ name: basename(folder), folder }));
+/** The files of the public RFC 6902 suite. */
+export const PATCH_SUITES = index.patchSuites;
 
 /** Tests of one real chart run where the set has its Helm 3 capture, and are listed as skipped where it has not. */
 export function has(...charts: string[]) {

@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { generate } from '../support/argocd.ts';
 import { failed, ok } from '../support/exec.ts';
 import { example, folderWith, textOf } from '../support/files.ts';
-import { object, INJECT } from '../support/objects.ts';
+import { INJECT, object } from '../support/objects.ts';
 import { HELMS, useCluster, type Sandbox } from '../support/sandbox.ts';
 import { capture, has, replay } from './captures.ts';
 

@@ -1,9 +1,9 @@
 // npm run test:corpus -- PATH... [-- vitest arguments]. docs/development.md says what a PATH may hold.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { ROOT } from '../../scripts/support/paths.ts';
+import { runPrivately } from '../../scripts/support/vitest.ts';
 
 const args = process.argv.slice(2);
 const cut = args.includes('--') ? args.indexOf('--') : args.length;
@@ -15,12 +15,13 @@ if (paths.length === 0 || missing) {
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'helm-fixup-corpus-'));
-const found = { captures: [] as string[], cases: [] as string[] };
+const found = { captures: [] as string[], cases: [] as string[], patchSuites: [] as string[] };
 
 function collect(path: string) {
   if (existsSync(join(path, 'args'))) found.cases.push(path);
   else if (statSync(path).isDirectory()) for (const name of readdirSync(path).sort()) collect(join(path, name));
   else if (/\.ya?ml$/.test(path)) found.captures.push(path);
+  else if (path.endsWith('tests.json')) found.patchSuites.push(path);
   else if (/\.(?:tar(?:\.\w+)?|tgz)$/.test(path)) {
     const folder = mkdtempSync(join(scratch, 'archive-'));
     execFileSync('tar', ['-xf', path, '-C', folder]);
@@ -30,11 +31,10 @@ function collect(path: string) {
 
 try {
   paths.forEach(collect);
-  if (found.captures.length + found.cases.length === 0) throw new Error(`No capture or case in ${paths.join(', ')}`);
+  if (Object.values(found).flat().length === 0) throw new Error(`No capture or case in ${paths.join(', ')}`);
   const env = { ...process.env, CORPUS_INDEX: join(scratch, 'index.json') };
   writeFileSync(env.CORPUS_INDEX, JSON.stringify(found));
-  const vitest = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '--project', 'corpus', ...args.slice(cut + 1)];
-  process.exitCode = spawnSync(process.execPath, vitest, { cwd: ROOT, env, stdio: 'inherit' }).status ?? 1;
+  process.exitCode = runPrivately('corpus', args.slice(cut + 1), env);
 } finally {
   rmSync(scratch, { recursive: true });
 }

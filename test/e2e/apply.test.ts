@@ -8,7 +8,7 @@ import { TOKENS, type ApiServer } from '../../scripts/support/api-server.ts';
 import { BINARY } from '../../scripts/support/paths.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
-import { configMap, conversion, crd, stream, widget, INJECT } from '../support/objects.ts';
+import { configMap, conversion, crd, INJECT, stream, widget } from '../support/objects.ts';
 import { isWrite, relay } from '../support/relay.ts';
 import { HELMS, useCluster } from '../support/sandbox.ts';
 

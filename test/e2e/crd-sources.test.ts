@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, folderWith } from '../support/files.ts';
 import { kubectlReads } from '../support/kubectl-reading.ts';
-import { configMap, conversion, crd, widget, INJECT } from '../support/objects.ts';
+import { configMap, conversion, crd, INJECT, widget } from '../support/objects.ts';
 import { serve } from '../support/relay.ts';
 import { HELMS, useCluster } from '../support/sandbox.ts';
 

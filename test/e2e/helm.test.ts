@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { BINARY } from '../../scripts/support/paths.ts';
-import { HelmCommandLine } from '../../src/hosts/helm-command-line.ts';
+import { HelmCommandLine } from '../../src/helm/command-line.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
 import { kubectlReads } from '../support/kubectl-reading.ts';

@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { CACHE, isolatedEnv } from '../../scripts/support/paths.ts';
 import { tool } from '../../scripts/support/tools.ts';
 import { Failure } from '../../src/findings/failure.ts';
-import { readStream, resourcesIn, writeStream } from '../../src/manifest/stream.ts';
+import { objectsIn, readStream, writeStream } from '../../src/manifest/stream.ts';
 import { folderWith } from '../support/files.ts';
 import { differences, jsonObjects } from '../support/kubectl-reading.ts';
 import { manifest, styled } from '../support/styled-yaml.ts';
@@ -63,14 +63,14 @@ function kubectlReadsEach(texts: (string | undefined)[]) {
 function repair(text: string) {
   try {
     const parts = readStream(Buffer.from(text), 'fuzz');
-    const [resource, second] = resourcesIn(parts);
+    const [resource, second] = objectsIn(parts);
     if (!resource || second) return undefined;
     const reading = JSON.parse(
       JSON.stringify(resource.get([]), (_, value) => (typeof value === 'bigint' ? Number(value) : value)),
     );
-    resource.set(['metadata', 'namespace'], 'no', '');
-    resource.delete(['metadata', 'labels'], '');
-    resource.delete(['before'], '');
+    resource.set(['metadata', 'namespace'], 'no');
+    resource.delete(['metadata', 'labels']);
+    resource.delete(['before']);
     return { reading, output: writeStream(parts).join('') };
   } catch (error) {
     if (error instanceof Failure) return undefined;

@@ -40,3 +40,8 @@ export async function failed(run: Promise<Result>) {
   expect(result.status, result.stderr).not.toBe(0);
   return result.stderr;
 }
+
+/** The words of a command line, in which only single quotes are special. */
+export function wordsOf(line: string) {
+  return (line.match(/(?:'[^']*'|[^\s'])+/g) ?? []).map((word) => word.replaceAll("'", ''));
+}

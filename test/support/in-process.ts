@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { main } from '../../src/main.ts';
+import { main } from '../../src/cli/main.ts';
 import type { ProcessInfo } from '../../src/system/processes.ts';
 import type { StreamKind } from '../../src/system/world.ts';
 import { textOf } from './files.ts';

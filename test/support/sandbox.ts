@@ -8,7 +8,7 @@ import { exec, ok, type ExecOptions } from './exec.ts';
 import { folderWith } from './files.ts';
 
 export const HELMS = ['helm3', 'helm4'] as const;
-export type HelmName = (typeof HELMS)[number];
+export type HelmName = (typeof HELMS)[number] | 'helm4.1.0';
 
 /** Node gives a child sockets, where a shell or a CI runner gives it pipes. */
 const WITH_PIPED_STDERR = ['-o', 'pipefail', '-c', '{ "$@" 2>&1 >&3 | cat >&2; } 3>&1', 'bash'];
@@ -33,7 +33,7 @@ export class Sandbox {
     };
     for (const [name, path] of Object.entries(programs)) if (path) symlinkSync(path, join(sandbox.bin, name));
     if (server) copyFileSync(server.kubeconfig, sandbox.env.KUBECONFIG!);
-    if (helm === 'helm4' && program) await ok(sandbox.run('helm-fixup', ['install-plugin']));
+    if (helm !== 'helm3' && program) await ok(sandbox.run('helm-fixup', ['install-plugin']));
     return sandbox;
   }
 

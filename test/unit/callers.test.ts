@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { LAUNCHER } from '../../scripts/support/paths.ts';
-import { HelmCommandLine } from '../../src/hosts/helm-command-line.ts';
+import { HelmCommandLine } from '../../src/helm/command-line.ts';
 import { exec, failed, ok } from '../support/exec.ts';
 import { folderWith, textOf } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';

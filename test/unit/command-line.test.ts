@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { version } from '../../package.json';
-import { OPTION_ROWS } from '../../src/cli/option-table.ts';
+import { filterCommand } from '../../src/commands/filter/index.ts';
 import { failed, ok } from '../support/exec.ts';
 import { folderWith, textOf } from '../support/files.ts';
 import { fixup, reported } from '../support/in-process.ts';
@@ -53,7 +53,7 @@ describe('flags', () => {
   it('prints the version, and a help with every option and examples', async () => {
     expect((await ok(fixup(['--version']))).stdout).toBe(`${version}\n`);
     const { stdout } = await ok(fixup(['-h']));
-    for (const text of ['Examples:', ...OPTION_ROWS.map(([name]) => `--${name}`)]) expect(stdout).toContain(text);
+    for (const text of ['Examples:', ...filterCommand.flags.map((name) => `--${name}`)]) expect(stdout).toContain(text);
     expect(await fixup([], '', { stdin: 'terminal' })).toMatchObject({ status: 2, stdout });
   });
 });

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { configSchema } from '../../scripts/support/config-schema.ts';
 import { ROOT } from '../../scripts/support/paths.ts';
-import { configSchema } from '../../src/cli/config-schema.ts';
-import { readConfig } from '../../src/cli/config.ts';
+import { readConfigFile } from '../../src/config/config-file.ts';
+import { optionsOf } from '../../src/config/options.ts';
+import { DISK } from '../../src/system/files.ts';
 import { ok } from '../support/exec.ts';
 import { folderWith, textOf } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';
 import { configMap } from '../support/objects.ts';
 
+const readConfig = (path: string) => optionsOf([readConfigFile(path, DISK)]).config;
 const fileOf = (text: string | Buffer) => join(folderWith({ 'fixup.yaml': text }), 'fixup.yaml');
 const CLEAN = 'namespace: 0123\nmove: [a, b=c]\nprotect: true\n';
 
@@ -57,7 +60,7 @@ it.for([
   ['\n\nprotect: maybe', ':3: protect takes true or false'],
   ['namespace: [a]', ':1: namespace takes a string'],
   ['move:\n- a\n- {b: c}', ':3: move takes a list of strings'],
-  ['crds: aply', ':1: crds cannot be "aply". Did you mean apply?'],
+  ['crds: aply', ':1: crds takes inline, omit, only, apply, not "aply". Did you mean apply?'],
   ['namespace: a\nnamespace: b', ':2: broken YAML: duplicate key'],
   ['quiet: true\n---\nstrict: true', ':2: a config file holds one document'],
   ['- a', ':1: a config file is a map of options'],

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
-import { separateFiles } from '../../src/hosts/chart-crds.ts';
+import { separateFiles } from '../../src/helm/chart-crds.ts';
 import { failed, ok } from '../support/exec.ts';
 import { folderWith, textOf } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { ROOT } from '../../scripts/support/paths.ts';
-import { OPTION_ROWS } from '../../src/cli/option-table.ts';
+import { OPTION_ROWS } from '../../src/config/schema.ts';
 import { FIXES } from '../../src/fixes/index.ts';
 import { example, textOf } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';

@@ -3,7 +3,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { ROOT } from '../../scripts/support/paths.ts';
+import { reportedName } from '../../src/fixes/fix.ts';
 import { FIXES } from '../../src/fixes/index.ts';
+import { wordsOf } from '../support/exec.ts';
 import { textOf } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';
 
@@ -15,7 +17,7 @@ const NOT_TWICE = /swap|omit-learns-the-scope/;
 
 function read(name: string) {
   const [, args, input] = textOf(FOLDER, name).split(/^== \w+.*\n/m);
-  return { args, input, words: args.split(/\s+/).filter(Boolean) };
+  return { args, input, words: wordsOf(args) };
 }
 
 it.for(names)('%s', async (name) => {
@@ -44,7 +46,7 @@ it.for(names)('%s, as saved on Windows', async (name) => {
 });
 
 // add-sync-options runs only under "helm-fixup argocd", which needs Helm.
-it.for(FIXES.map(({ name }) => name).filter((name) => name !== 'add-sync-options'))(
+it.for([...new Set(FIXES.map(reportedName))].filter((name) => name !== 'add-sync-options'))(
   '%s has a case that it repairs and one that it leaves alone',
   (fix) => {
     const texts = names.filter((name) => name.startsWith(fix)).map((name) => textOf(FOLDER, name));

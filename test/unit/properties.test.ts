@@ -2,11 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import type { Path } from '../../src/findings/path.ts';
-import { outlineOf } from '../../src/manifest/outline.ts';
-import { parseSlice } from '../../src/manifest/parse.ts';
-import { readData, readStream, resourcesIn, writeStream } from '../../src/manifest/stream.ts';
-import { valueOf } from '../../src/manifest/value.ts';
-import { toJson, toYaml } from '../../src/manifest/write.ts';
+import { objectsIn, readStream, writeStream } from '../../src/manifest/stream.ts';
+import { readData } from '../../src/yaml/data.ts';
+import { toJson, toYaml } from '../../src/yaml/edit/write.ts';
+import { outlineOf } from '../../src/yaml/read/outline.ts';
+import { parseSlice } from '../../src/yaml/read/parse.ts';
+import { valueOf } from '../../src/yaml/value.ts';
 import { ok } from '../support/exec.ts';
 import { fixup } from '../support/in-process.ts';
 import { data, manifest, styled } from '../support/styled-yaml.ts';
@@ -80,7 +81,7 @@ describe('over manifests in every style', () => {
     fc.assert(
       fc.property(styled(manifest), fc.array(edit, { minLength: 1, maxLength: 5 }), ({ value, text }, edits) => {
         const parts = readStream(text, 'test');
-        const [resource] = resourcesIn(parts);
+        const [resource] = objectsIn(parts);
         const model = structuredClone(value);
         for (const [action, choice, given] of edits) {
           const paths = pathsIn(model).filter(([first]) => first !== 'apiVersion' && first !== 'kind');
@@ -88,16 +89,16 @@ describe('over manifests in every style', () => {
           const path = paths[choice % paths.length];
           const [parent, step] = [path.slice(0, -1).reduce((each, key) => each[key], model), path.at(-1)!];
           if (action === 'delete') {
-            resource.delete(path, '');
+            resource.delete(path);
             if (Array.isArray(parent)) parent.splice(Number(step), 1);
             else delete parent[step];
           } else if (action === 'rename' && !Array.isArray(parent) && step !== 'on') {
-            resource.rename(path, 'on', '');
+            resource.rename(path, 'on');
             parent.on = parent[step];
             delete parent[step];
           } else {
             const target = action === 'set' ? step : Array.isArray(parent) ? parent.length : 'new';
-            resource.set([...path.slice(0, -1), target], given, '');
+            resource.set([...path.slice(0, -1), target], given);
             parent[target] = structuredClone(given);
           }
         }

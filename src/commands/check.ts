@@ -1,0 +1,45 @@
+import type { FlagName } from '../config/flags.ts';
+import type { Finding } from '../findings/finding.ts';
+import { formatCheck } from '../output/check.ts';
+import { flagsBut, type Command } from './command.ts';
+import { transformInput } from './filter/context.ts';
+import { startRun } from './filter/run.ts';
+
+/** They act on files, programs or a cluster, which `check` leaves alone. */
+const IGNORED: readonly FlagName[] = ['then', 'then-arg', 'no-guard', 'remember', 'reset-options'];
+
+export const checkCommand: Command = {
+  name: 'check',
+  usage: '[options]',
+  summary: 'list what the filter would change, and exit 1 if anything',
+  details: `It reads manifests on stdin, writes no CRD files and runs no --then.
+
+Examples:
+  helm template app ./chart -n shop | helm-fixup check -n shop --diff
+  helm template app ./chart -n shop | helm-fixup check -n shop --conform --fail-on warning`,
+  flags: [...flagsBut(...IGNORED), 'diff'],
+  ignores: IGNORED,
+  readsStdin: true,
+  async run(invocation) {
+    invocation.mayReportOnStdout = true;
+    const run = startRun(invocation, invocation.layers(), { kind: 'person' });
+    const { findings, settings, options } = run;
+    const transformed = await transformInput(invocation.readStdin(), run);
+    findings.step('read', (recorder) => {
+      if (transformed.input.length > 0) return;
+      recorder.warn('the input holds no object', 'Check that the command before this one succeeded.');
+    });
+    findings.step('deliver', () => {
+      invocation.report();
+      if (options.config.quiet || invocation.reportsOnStdout) return;
+      const notes = settings.chained
+        ? [`--then was not run, so what ${settings.chained.program} changes is not shown`]
+        : [];
+      const diffed = invocation.flags.control.diff ? transformed : { parts: [], added: [] };
+      invocation.print(formatCheck(findings, diffed, notes, invocation.world));
+    });
+    const failOn = options.config['fail-on'] ?? 'change';
+    const fails = (level: Finding['level']): boolean => level === failOn || (level === 'warning' && settings.strict);
+    return findings.all.some(({ level }) => fails(level)) ? 1 : 0;
+  },
+};

@@ -1,0 +1,33 @@
+import type { FlagName } from '../config/flags.ts';
+import { OPTION_ROWS } from '../config/schema.ts';
+import type { Invocation } from './invocation.ts';
+
+/** A subcommand, or the filter, which has no name. */
+export interface Command {
+  readonly name: string;
+  /** What follows the name in the help. */
+  readonly usage: string;
+  /** One line for the list of commands. One with none is not listed. */
+  readonly summary?: string;
+  /** The rest of its own help: what it does, and examples. */
+  readonly details: string;
+  /** The flags that its help shows. */
+  readonly flags: readonly FlagName[];
+  /** Flags that it takes and has no use for, because a released version did, or so that one config serves every command. */
+  readonly ignores?: readonly FlagName[];
+  /**
+   * Given where it takes arguments that are not ours. It gets all but the command's name, and parts them into our flags
+   * and its operands.
+   */
+  split?(args: readonly string[]): { readonly flags: readonly string[]; readonly operands: readonly string[] };
+  /** It takes manifests on stdin, so at a terminal it prints its help instead. */
+  readonly readsStdin?: true;
+  /** Gives the exit status. */
+  run(invocation: Invocation): number | Promise<number>;
+}
+
+/** Every option, and the flags that every command has, without those named. */
+export function flagsBut(...names: readonly FlagName[]): FlagName[] {
+  const all: FlagName[] = [...OPTION_ROWS.map(([name]) => name), 'config', 'help', 'version'];
+  return all.filter((name) => !names.includes(name));
+}

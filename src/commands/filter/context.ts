@@ -1,0 +1,28 @@
+// Gathers what the transform must know of the world, and runs it.
+import { readCrdSource } from '../../crds/sources.ts';
+import { transform, type Context, type Transformed } from '../../engine/transform.ts';
+import { helmOf } from '../../helm/caller.ts';
+import { storedIfReadable } from '../../helm/stored-release.ts';
+import { conformFacts } from './conform-facts.ts';
+import type { Run } from './run.ts';
+
+/** `known` is what the command knows better than the caller can tell. */
+export async function transformInput(input: Buffer, run: Run, known: Partial<Context> = {}): Promise<Transformed> {
+  const { settings, caller, namespace, findings } = run;
+  const forArgoCd = caller.kind === 'argocd';
+  const context: Context = {
+    inputName: forArgoCd ? "Helm's output" : 'stdin',
+    namespace,
+    forArgoCd,
+    applyMethod: 'unknown',
+    crdSources: findings.step('crds', () => settings.crdsFrom.map((name) => readCrdSource(name, helmOf(caller)))),
+    // Argo CD puts a CRD ahead of its objects, and retries a sync that a webhook refused.
+    checksInstallOrder: !forArgoCd,
+    installed: storedIfReadable(caller)?.objects.map(({ id }) => id) ?? [],
+    ...known,
+  };
+  const facts = settings.conform ? await findings.step('conform', () => conformFacts(input, run, context)) : {};
+  const transformed = transform(input, settings, { ...context, ...facts });
+  findings.include(transformed.findings);
+  return transformed;
+}

@@ -1,0 +1,68 @@
+// Where the CRDs go, if not into the output. Each function checks all that it can, and gives the one that writes.
+import type { Target } from '../../cluster/kubeconfig.ts';
+import { prepareFiles } from '../../crds/files.ts';
+import type { Transformed } from '../../engine/transform.ts';
+import { Failure, UsageFailure } from '../../findings/failure.ts';
+import type { Recorder } from '../../findings/recorder.ts';
+import { count } from '../../findings/words.ts';
+import { isUnwanted } from '../../fixes/repair/repair-metadata/faults.ts';
+import { helmOf } from '../../helm/caller.ts';
+import type { Run } from './run.ts';
+
+/** Stops at a cluster that contradicts Helm's, or is needed and unknown. Gives the cluster if CRDs are to go there. */
+export async function clusterForCrds({ settings, caller, target }: Run): Promise<Target | undefined> {
+  const helm = helmOf(caller);
+  if (settings.crdsFrom.length > 0 && settings.crds === 'inline' && helm?.commandLine.isOn('skip-crds') === false) {
+    throw new UsageFailure(
+      'Helm would install its own unrepaired copy of the CRDs first',
+      'Give Helm --skip-crds, or use --crds apply.',
+    );
+  }
+  if (helm && (settings.kubeconfig ?? settings.kubeContext) !== undefined) await target();
+  if (settings.crds !== 'apply' || helm?.writesToCluster === false) return undefined;
+  const found = await target();
+  if (found instanceof Failure)
+    throw new UsageFailure(`--crds apply needs a cluster, and ${found.message}`, found.remedy);
+  return found;
+}
+
+export async function prepareCrdFiles(
+  { crds, input }: Transformed,
+  { settings }: Run,
+  recorder: Recorder,
+): Promise<() => void> {
+  const writers = settings.crdsOut !== undefined && crds.length > 0 ? [prepareFiles(crds, settings.crdsOut)] : [];
+  if (settings.crdsChart !== undefined) {
+    const { prepareChart } = await import('../../crds/chart.ts');
+    writers.push(prepareChart(crds, input, settings.crdsChart, recorder));
+  }
+  return () => writers.forEach((write) => write());
+}
+
+/** `mustKeep` names the CRDs that are leaving a release. Undefined where nothing goes to the cluster. */
+export async function prepareCrdApply(
+  { crds, strippedAnnotations }: Transformed,
+  target: Target | undefined,
+  mustKeep: ReadonlySet<string | undefined>,
+  { settings, caller, namespace, messages }: Run,
+  recorder: Recorder,
+): Promise<(() => Promise<void>) | undefined> {
+  if (settings.crds !== 'apply' || crds.length === 0) return undefined;
+  if (!target) {
+    const amount = count(new Set(crds.map(({ id }) => id.name)).size, 'CRD');
+    const message = `Helm only templates or dry-runs, so --crds apply wrote nothing; it would apply ${amount}`;
+    recorder.warn(message, 'Until a real run has applied them, a dry run cannot find their kinds.');
+    return undefined;
+  }
+  const { prepareApply } = await import('../../crds/apply/index.ts');
+  return prepareApply({
+    crds,
+    target,
+    mustKeep,
+    recorder,
+    release: { name: helmOf(caller)?.release, namespace: namespace.name },
+    isStripped: (crd, key, liveValue) =>
+      strippedAnnotations?.get(crd)?.includes(key) === true && isUnwanted(key, liveValue, settings),
+    progress: (text) => messages.progress(text),
+  });
+}

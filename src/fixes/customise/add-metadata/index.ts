@@ -1,0 +1,7 @@
+import type { Fix } from '../../fix.ts';
+
+export const addMetadata: Fix = {
+  name: 'add-metadata',
+  isAsked: () => false,
+  run() {},
+};

@@ -1,0 +1,3 @@
+export interface PatchOptions {
+  readonly patches: readonly unknown[];
+}

@@ -1,0 +1,3 @@
+export interface CustomiseOptions {
+  readonly labels: ReadonlyMap<string, string>;
+}

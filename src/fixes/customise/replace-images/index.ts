@@ -1,0 +1,7 @@
+import type { Fix } from '../../fix.ts';
+
+export const replaceImages: Fix = {
+  name: 'replace-images',
+  isAsked: () => false,
+  run() {},
+};

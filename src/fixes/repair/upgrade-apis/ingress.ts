@@ -1,0 +1,23 @@
+import { EACH, type Path } from '../../../findings/path.ts';
+import type { Resource } from '../../../manifest/resource.ts';
+import { keepDefault, relocate, renameField, type Conversion } from './conversion.ts';
+
+export const convertIngress: Conversion = (resource) => {
+  const routes = resource.find(['spec', 'rules', EACH, 'http', 'paths', EACH]);
+  for (const route of routes) {
+    keepDefault(resource, [...route, 'pathType'], 'ImplementationSpecific');
+    convertBackend(resource, [...route, 'backend']);
+  }
+  convertBackend(resource, ['spec', 'backend']);
+  renameField(resource, ['spec', 'backend'], 'defaultBackend');
+  return undefined;
+};
+
+function convertBackend(resource: Resource, backend: Path): void {
+  const port = [...backend, 'servicePort'];
+  relocate(resource, [...backend, 'serviceName'], [...backend, 'service', 'name']);
+  // A port's name must hold a letter, so a quoted number can only mean the number.
+  const quotedNumber = /^\d+$/.exec(resource.string(port) ?? '');
+  if (quotedNumber) resource.set(port, Number(quotedNumber[0]), 'read a quoted port as its number');
+  relocate(resource, port, [...backend, 'service', 'port', resource.string(port) === undefined ? 'number' : 'name']);
+}

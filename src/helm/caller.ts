@@ -1,0 +1,58 @@
+import { basename } from 'node:path';
+import { surroundingsOf, type ProcessInfo } from '../system/processes.ts';
+import type { World } from '../system/world.ts';
+import { CallingHelm, type HelmCall } from './calling-helm.ts';
+
+/** Who will take our output. */
+export type Caller =
+  | { readonly kind: 'helm'; readonly helm: CallingHelm }
+  | { readonly kind: 'provider'; readonly version: string | undefined }
+  | { readonly kind: 'argocd'; readonly namespace: string | undefined }
+  /** A file, a terminal, or `check`. */
+  | { readonly kind: 'person' }
+  /** A pipe, or a Helm that we cannot be sure of. */
+  | { readonly kind: 'unknown' };
+
+/** Programs that only start another, by the name that they show. */
+const LAUNCHER =
+  /^-?(?:(?:ba|da|a|z|k|mk|c|tc|fi)?sh|busybox|env|nice|nohup|time|timeout|stdbuf|sudo|asdf|mise|direnv|npm|npx|pnpm|yarn|volta(?:-shim)?)(?: |$)/;
+/** `helm`, `helm3` and `helm-v4.2.0`; not `helmfile` or `helm-diff`. */
+const HELM = /^helm(?:[-_.]?v?\d[\w.-]*|[-_.](?:linux|darwin|bin|real)[\w.-]*)?$/;
+const PROVIDER = /^terraform-provider-helm(?:_v(\d+\.\d+\.\d+))?/;
+
+export function findCaller(world: World): Caller {
+  const chain = world.ancestors();
+  const nearest = chain.find((ancestor) => !isLauncher(ancestor));
+  const helm = nearest && isHelm(nearest) ? new CallingHelm(callOf(nearest, world.env)) : undefined;
+  if (helm?.commandLine.value('post-renderer') && /^(?:install|upgrade|template)$/.test(helm.verb ?? '')) {
+    return { kind: 'helm', helm };
+  }
+  const provider = chain.map(({ executable }) => PROVIDER.exec(basename(executable))).find(Boolean);
+  if (provider) return { kind: 'provider', version: provider[1] };
+  return { kind: world.stdout.kind === 'pipe' || chain.some(isHelm) ? 'unknown' : 'person' };
+}
+
+function callOf({ pid, executable, argv }: ProcessInfo, ownEnv: NodeJS.ProcessEnv): HelmCall {
+  const { env, cwd } = surroundingsOf(pid);
+  // Helm 4 runs us as a plugin, and sets this. One that Helm had itself, as under a plugin of Helm 3, tells nothing.
+  const plugin = ownEnv.HELM_PLUGIN_NAME;
+  const major = plugin === undefined ? 3 : plugin === env.HELM_PLUGIN_NAME ? undefined : 4;
+  return { program: executable, args: argv.slice(1), env, cwd, pid, major };
+}
+
+export function helmOf(caller: Caller): CallingHelm | undefined {
+  return caller.kind === 'helm' ? caller.helm : undefined;
+}
+
+function namesOf({ argv, executable }: ProcessInfo): string[] {
+  // npm puts its whole command line in its title.
+  return [basename(executable), basename(argv[0]?.split(' ')[0] ?? '')];
+}
+
+function isLauncher(ancestor: ProcessInfo): boolean {
+  return namesOf(ancestor).some((name) => LAUNCHER.test(name));
+}
+
+function isHelm(ancestor: ProcessInfo): boolean {
+  return namesOf(ancestor).some((name) => HELM.test(name));
+}

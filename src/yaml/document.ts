@@ -1,0 +1,126 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Failure, type Site } from '../findings/failure.ts';
+import { splice } from './edit/splice.ts';
+import { outlineOf } from './read/outline.ts';
+import { parseSlice } from './read/parse.ts';
+import { collectionOver } from './read/slices.ts';
+import { scalarOf } from './scalar.ts';
+import type { Entry, Node, Source } from './tree.ts';
+import { valueOf } from './value.ts';
+
+/** Helm 4 names each object's template in this annotation, and takes it out again afterwards. */
+export const FILENAME_MARKER = 'postrenderer.helm.sh/postrender-filename';
+
+/** Line breaks to Go but not to `yaml`. Each is one character, so a view with LF in its place keeps every offset. */
+const GO_BREAKS = /\r(?!\n)|[\x85\u2028\u2029]/g;
+const DOCUMENT_MARKER = /\n(?:\.\.\.|---)\s/;
+/** Escapes that can spell a word which a search of the text would miss. */
+const HIDING_ESCAPE = /\\[xuU\r\n]/;
+
+export const RERENDER =
+  'Correct the template or the values that feed it; "helm template --debug" shows the rendered text.';
+
+/** Where a document stands in its stream. */
+export interface Position {
+  /** What messages call the stream. */
+  readonly input: string;
+  readonly previous: Document | undefined;
+}
+
+export class Document {
+  edited = false;
+  /** The template that Helm rendered it from, or the file it was read from. */
+  template: string | undefined;
+  /** Where the text starts that Go does not read, because it comes after the end of the object. */
+  ignoredFrom: number | undefined;
+  private readonly view: Source;
+  private tree: Node | undefined;
+  private parsedWhole = false;
+
+  constructor(
+    readonly position: Position,
+    /** The `---` before it, and any byte order mark. */
+    readonly separator: string,
+    readonly body: string,
+  ) {
+    this.template = /^[^\r\n]*\r?\n?# Source: ([^\r\n]+)/.exec(body)?.[1];
+    const text = body.replace(GO_BREAKS, '\n');
+    this.view = {
+      text: text.endsWith('\n') ? text : `${text}\n`,
+      fail: (at, problem): never => {
+        throw new Failure(problem, RERENDER, this.site(at));
+      },
+    };
+  }
+
+  get root(): Node {
+    return (this.tree ??= this.read());
+  }
+
+  private read(): Node {
+    const marker = this.view.text.search(DOCUMENT_MARKER) + 1 || this.view.text.length;
+    const source = { ...this.view, text: this.view.text.slice(0, marker) };
+    const outline = outlineOf(source);
+    const end = outline?.end ?? marker;
+    const ignored = this.view.text.slice(end).search(/^(?!\.\.\.\s)[ \t]*[^\s#]/m);
+    if (ignored !== -1) this.ignoredFrom = end + ignored;
+    this.parsedWhole = !outline;
+    if (!outline) return parseSlice(source, 0, marker);
+    return outline.rows.length > 0 ? collectionOver(source, outline.rows, 0, outline.rows.length) : scalarOf(null);
+  }
+
+  /** False only when no key or string in the entry can hold any of the words. */
+  mayMention(entry: Entry | undefined, words: readonly string[]): boolean {
+    if (this.parsedWhole || (entry ? entry.touched : this.edited)) return true;
+    const text = entry ? entry.place && this.view.text.slice(entry.place.start, entry.place.end) : this.view.text;
+    return text === undefined || words.some((word) => text.includes(word)) || HIDING_ESCAPE.test(text);
+  }
+
+  /** Go keeps U+2028 and U+2029 in a string that they break, and our view does not. Such text must not be rewritten. */
+  assertExact(start = 0, end = this.body.length): void {
+    const at = this.body.slice(start, end).search(/[\u2028\u2029]/);
+    if (at !== -1) this.view.fail(start + at, 'a value that must be rewritten holds a raw U+2028 or U+2029');
+  }
+
+  /** The body with its edits. */
+  render(): string {
+    const { root } = this;
+    if (!this.edited || root.type === 'scalar') return this.body;
+    const body = splice(this.body, this.view.text, root);
+    if (this.parsedWhole) this.assertReadsBack(body);
+    return body;
+  }
+
+  /** A document that needed a whole parse may hold YAML so rare that no splice fits it, such as an alias as a key. */
+  private assertReadsBack(body: string): void {
+    let same = false;
+    try {
+      same = isDeepStrictEqual(valueOf(new Document(this.position, '', body).root), valueOf(this.root));
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+    }
+    if (!same)
+      this.view.fail(this.view.text.search(/^[^#\n]/m), 'this object is written in YAML that cannot be edited safely');
+  }
+
+  /** For messages only: it counts the lines of the whole input. */
+  site(at: number): Site {
+    const marked = this.body.split(`${FILENAME_MARKER}: `)[1]?.match(/^['"]?([^'"\r\n]+)/)?.[1];
+    const source = this.template ?? marked;
+    const { input } = this.position;
+    let inputLine = lineNumber(this.separator + this.body, this.separator.length + at);
+    for (let before = this.position.previous; before; before = before.position.previous) {
+      inputLine += lineNumber(before.separator + before.body, Infinity) - 1;
+    }
+    if (source === undefined || source === input) return { source, location: `${input}:${inputLine}` };
+    const preamble = /^(?:[ \t\r]*\n)?(?:# Source: [^\n]*\n)?/.exec(this.body)?.[0].length ?? 0;
+    const line = lineNumber(this.body.slice(preamble), at - preamble);
+    return { source, location: `${source}:${line}, line ${inputLine} of ${input}` };
+  }
+}
+
+function lineNumber(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return line;
+}
