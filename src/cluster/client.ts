@@ -4,15 +4,20 @@ import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunk } from 'lodash-es';
+import * as v from 'valibot';
 import { Failure, reasonOf, TRY_AGAIN } from '../findings/failure.ts';
 import type { Target } from './kubeconfig.ts';
 
-export interface Request {
-  readonly method?: 'GET' | 'PATCH';
+export interface Request<Reply = never> {
+  readonly method?: 'GET' | 'PATCH' | 'POST' | 'PUT';
   readonly path: string;
   readonly accept?: string;
   readonly contentType?: string;
   readonly body?: string;
+  /** What the reply must look like. It is handed on as the shape gives it, so only a loose object keeps other keys. */
+  readonly shape?: v.GenericSchema<unknown, Reply>;
+  /** False for one try, whatever comes of it. */
+  readonly retries?: boolean;
 }
 
 /** The server's refusal, or with no `status`, its silence. */
@@ -41,10 +46,10 @@ export class Client {
     this.signal = AbortSignal.timeout(seconds * 1000);
   }
 
-  async send<T>(request: Request): Promise<T> {
+  async send<T>(request: Request<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
       const { status, body, retryAfter } = await this.attempt(request);
-      if (status !== undefined && status >= 200 && status < 300) return this.parse(body) as T;
+      if (status !== undefined && status >= 200 && status < 300) return this.parse(body, request);
       const failure = new ClusterFailure(
         status ? `the server said: ${messageOf(body, status)}` : `${this.target.server} ${body}`,
         status,
@@ -52,13 +57,15 @@ export class Client {
       const passing = status
         ? PASSING_STATUSES.includes(status) && !/too large|larger than max/.test(body)
         : tries < CONNECTION_TRIES;
-      if (!passing) throw failure;
+      // A POST may have been carried out, unless the server says that it did not start.
+      const repeatable = request.retries !== false && (request.method !== 'POST' || status === 429);
+      if (!passing || !repeatable) throw failure;
       await this.pause(retryAfter * 1000 || Math.min(100 * 2 ** tries, 3000), failure);
     }
   }
 
   /** Undefined for an object that is not there. */
-  async find<T>(request: Request): Promise<T | undefined> {
+  async find<T>(request: Request<T>): Promise<T | undefined> {
     try {
       return await this.send<T>(request);
     } catch (error) {
@@ -72,16 +79,19 @@ export class Client {
     await sleep(milliseconds, undefined, { signal: this.signal }).catch(() => Promise.reject(failure));
   }
 
-  private parse(body: string): unknown {
-    try {
-      return JSON.parse(body);
-    } catch {
-      throw new ClusterFailure(`${this.target.server} does not answer as a Kubernetes API server`);
-    }
+  private parse<T>(body: string, { path, shape }: Request<T>): T {
+    const reply = v.safeParse(v.pipe(v.string(), v.parseJson(), shape ?? v.unknown()), body);
+    if (reply.success) return reply.output as T;
+    // Only the place is named: the value could be a Secret's.
+    const field = v.getDotPath(reply.issues[0]);
+    const fault = field ? `has no valid ${field}` : 'is no JSON object';
+    throw new ClusterFailure(
+      `${this.target.server} does not answer as a Kubernetes API server: its reply to ${path} ${fault}`,
+    );
   }
 
   /** With no status, the body says what went wrong. */
-  private async attempt(request: Request): Promise<{ status?: number; body: string; retryAfter: number }> {
+  private async attempt(request: Request<unknown>): Promise<{ status?: number; body: string; retryAfter: number }> {
     try {
       const response = await this.exchange(request);
       return {
@@ -97,7 +107,7 @@ export class Client {
     }
   }
 
-  private exchange({ method, path, accept, contentType, body }: Request): Promise<http.IncomingMessage> {
+  private exchange({ method, path, accept, contentType, body }: Request<unknown>): Promise<http.IncomingMessage> {
     const { server, asGroups } = this.target;
     const { signal } = this;
     return new Promise((resolve, reject) => {

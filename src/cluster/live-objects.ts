@@ -1,7 +1,9 @@
 import { memoize } from 'lodash-es';
+import * as v from 'valibot';
 import type { ObjectId } from '../findings/finding.ts';
 import { groupOf } from '../kubernetes/group-kind.ts';
 import { mapInBatches, type Client } from './client.ts';
+import { GROUP_LIST, RESOURCE_LIST } from './discovery.ts';
 
 export interface LiveMetadata {
   readonly annotations?: Readonly<Record<string, string>>;
@@ -9,16 +11,14 @@ export interface LiveMetadata {
   readonly managedFields?: readonly { readonly manager: string }[];
 }
 
-export interface ResourceList {
-  readonly resources: readonly { readonly name: string; readonly kind: string; readonly namespaced: boolean }[];
-}
+export type { ResourceList } from './discovery.ts';
 
-interface GroupList {
-  readonly groups: readonly {
-    readonly name: string;
-    readonly versions: readonly { readonly groupVersion: string }[];
-  }[];
-}
+export const LIVE_METADATA = v.looseObject({
+  name: v.string(),
+  annotations: v.optional(v.record(v.string(), v.string())),
+  labels: v.optional(v.record(v.string(), v.string())),
+  managedFields: v.optional(v.array(v.looseObject({ manager: v.optional(v.string(), '') }))),
+});
 
 /** Without the body, which for a CRD can be megabytes. */
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json';
@@ -26,8 +26,8 @@ const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v
 /** The metadata of each live object; undefined where it is absent, or its kind is not served in any version. */
 export async function readLive(client: Client, ids: readonly ObjectId[]): Promise<(LiveMetadata | undefined)[]> {
   // This must succeed, or a 404 from something that is no API server would pass for an absent object.
-  const { groups } = await client.send<GroupList>({ path: '/apis' });
-  const listOf = memoize((base: string) => client.find<ResourceList>({ path: base }));
+  const { groups } = await client.send({ path: '/apis', shape: GROUP_LIST });
+  const listOf = memoize((base: string) => client.find({ path: base, shape: RESOURCE_LIST }));
   return mapInBatches(ids, async ({ apiVersion, kind, namespace, name = '' }) => {
     const group = groupOf(apiVersion);
     const versions =
@@ -41,7 +41,8 @@ export async function readLive(client: Client, ids: readonly ObjectId[]): Promis
       if (!served) continue;
       const within = served.namespaced ? `/namespaces/${encodeURIComponent(namespace ?? '')}` : '';
       const path = `${base}${within}/${served.name}/${encodeURIComponent(name)}`;
-      return (await client.find<{ metadata: LiveMetadata }>({ path, accept: METADATA_ONLY }))?.metadata;
+      return (await client.find({ path, accept: METADATA_ONLY, shape: v.object({ metadata: LIVE_METADATA }) }))
+        ?.metadata;
     }
     return undefined;
   });
