@@ -6,9 +6,14 @@ import type { Reader } from './reader.ts';
 /** A longer `before` or `after` would bury the report in config files. */
 const MAX_SHOWN = 256;
 
-/** A short scalar, and of a Secret only its namespace: its annotations can hold a copy of its data. */
+/** Whether the scalar at a path may stand in a message. Of a Secret only the namespace may. */
+export function mayShow(object: Reader, path: Path): boolean {
+  return object.groupKind !== 'Secret' || path.join('/') === 'metadata/namespace';
+}
+
+/** The value at a path, if it is a short scalar that may be shown. */
 export function shownValue(object: Reader, path: Path): Value | undefined {
-  if (object.groupKind === 'Secret' && path.join('/') !== 'metadata/namespace') return undefined;
+  if (!mayShow(object, path)) return undefined;
   const text = object.text(path);
   if (text === undefined || text.length > MAX_SHOWN) return undefined;
   const value = object.get(path);

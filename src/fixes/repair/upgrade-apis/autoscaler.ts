@@ -1,5 +1,5 @@
 import { EACH, type Path } from '../../../findings/path.ts';
-import { removedApi } from '../../../kubernetes/removed-apis.ts';
+import { removedApi, type RemovedApi } from '../../../kubernetes/removed-apis.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import { relocate, renameField, type Conversion } from './conversion.ts';
 
@@ -32,10 +32,12 @@ function convertSource(resource: Resource, source: Path): void {
 }
 
 /** An autoscaler of any version must name its workload by an API that is served. */
-export function retarget(resources: readonly Resource[]): void {
+export function retarget(resources: readonly Resource[], isDue: (api: RemovedApi, kind: string) => boolean): void {
   const reference = ['spec', 'scaleTargetRef'];
   for (const resource of resources.filter(({ groupKind }) => groupKind === 'HorizontalPodAutoscaler.autoscaling')) {
-    const api = removedApi(resource.string([...reference, 'apiVersion']), resource.string([...reference, 'kind']));
-    if (api?.successor) resource.set([...reference, 'apiVersion'], api.successor, `pointed it at ${api.successor}`);
+    const kind = resource.string([...reference, 'kind']) ?? '';
+    const api = removedApi(resource.string([...reference, 'apiVersion']), kind);
+    if (!api?.successor || !isDue(api, kind)) continue;
+    resource.set([...reference, 'apiVersion'], api.successor, `pointed it at ${api.successor}`);
   }
 }

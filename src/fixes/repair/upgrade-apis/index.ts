@@ -1,6 +1,6 @@
 import { removedApi, type ConversionName, type RemovedApi } from '../../../kubernetes/removed-apis.ts';
 import type { Resource } from '../../../manifest/resource.ts';
-import type { Fix } from '../../fix.ts';
+import type { Destination, Fix } from '../../fix.ts';
 import { convertAutoscaler, retarget } from './autoscaler.ts';
 import type { Conversion } from './conversion.ts';
 import { convertCrd } from './crd.ts';
@@ -26,15 +26,21 @@ const CONVERSIONS: Readonly<Record<Exclude<ConversionName, 'pod-security-policy'
   workload: convertWorkload,
 };
 
+/** Served until Kubernetes 1.25, nine releases longer than the same kind in `extensions`. */
+const LAST_POLICY_API = 'policy/v1beta1';
+
 export const upgradeApis: Fix = {
   name: 'upgrade-apis',
-  run(resources, { options }) {
+  run(resources, { options, served }) {
+    const isDue = (api: RemovedApi, kind: string): boolean =>
+      options.upgradeApis || served?.has(`${api.apiVersion}/${kind}`) === false;
     for (const resource of resources) {
       const api = removedApi(resource.id.apiVersion, resource.id.kind);
-      if (api && options.upgradeApis) upgrade(resource, api);
-      else if (api) resource.warn(undefined, removal(resource, api), 'Convert it with --upgrade-apis.');
+      if (!api) continue;
+      if (isDue(api, resource.id.kind)) upgrade(resource, api, served);
+      else if (!served) resource.warn(undefined, removal(resource, api), 'Convert it with --upgrade-apis.');
     }
-    if (options.upgradeApis) retarget(resources);
+    if (options.upgradeApis || served) retarget(resources, isDue);
   },
 };
 
@@ -42,8 +48,10 @@ function removal(resource: Resource, api: RemovedApi): string {
   return `Kubernetes ${api.removedIn} removed ${api.apiVersion} ${resource.id.kind}`;
 }
 
-function upgrade(resource: Resource, api: RemovedApi): void {
+function upgrade(resource: Resource, api: RemovedApi, served: Destination['served']): void {
   if (api.conversion === 'pod-security-policy') {
+    // Such a cluster may still enforce policies, and would refuse the pods without this one.
+    if (served?.has(`${LAST_POLICY_API}/${resource.id.kind}`)) return setVersion(resource, LAST_POLICY_API);
     resource.drop('left out: Kubernetes no longer has the kind');
     const remedy = 'Label the namespace for Pod Security Admission to limit its pods.';
     return resource.warn(undefined, `${removal(resource, api)}, so it is left out and restricts nothing`, remedy);
@@ -53,7 +61,11 @@ function upgrade(resource: Resource, api: RemovedApi): void {
     const remedy = "Replace it through the chart's values, patch it with --then, or leave it out with --drop.";
     return resource.warn(undefined, `${removal(resource, api)}, and it cannot be converted: ${obstacle}`, remedy);
   }
+  setVersion(resource, api.successor);
+}
+
+function setVersion(resource: Resource, apiVersion: string): void {
   // An item of a typed list that states its version must state its kind too.
   if (!resource.has(['kind'])) resource.set(['kind'], resource.id.kind, 'stated the kind that its list implied');
-  resource.set(['apiVersion'], api.successor, `converted to ${api.successor}`);
+  resource.set(['apiVersion'], apiVersion, `converted to ${apiVersion}`);
 }
