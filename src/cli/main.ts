@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import type { Command } from '../commands/command.ts';
 import { Invocation } from '../commands/invocation.ts';
 import { Failure, UsageFailure } from '../findings/failure.ts';
-import { helmOf } from '../helm/caller.ts';
+import { findCaller, helmOf } from '../helm/caller.ts';
 import type { World } from '../system/world.ts';
 import { readCommandLine } from './command-line.ts';
 import { helpText } from './help.ts';
@@ -11,7 +11,9 @@ import { helpText } from './help.ts';
 /** Gives the exit status. Only a bug throws. */
 export async function main(argv: readonly string[], world: World): Promise<number> {
   const { command, flags } = readCommandLine(argv);
-  const invocation = new Invocation(flags, world);
+  // A command that runs Helm, or that we have Helm run, is told all that it needs.
+  const isTold = command.split !== undefined || command.summary === undefined;
+  const invocation = new Invocation(flags, world, isTold ? { kind: 'person' } : findCaller(world));
   try {
     return await dispatch(command, invocation);
   } catch (error) {
@@ -30,8 +32,7 @@ export async function main(argv: readonly string[], world: World): Promise<numbe
 function dispatch(command: Command, invocation: Invocation): number | Promise<number> {
   const { flags, parent, world } = invocation;
   if (flags.mistake) throw flags.mistake;
-  // A command with no summary is one that we start ourselves.
-  const printsOtherText = (command.name !== '' && command.summary) || flags.control.help || flags.control.version;
+  const printsOtherText = command.name !== '' || flags.control.help || flags.control.version;
   if (helmOf(parent) && printsOtherText) {
     throw new UsageFailure(
       'Helm would take what this prints for the manifests',

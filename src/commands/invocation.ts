@@ -3,7 +3,7 @@ import type { Flags } from '../config/flags.ts';
 import { givenIn, optionsOf, type Layer, type Options } from '../config/options.ts';
 import { UsageFailure } from '../findings/failure.ts';
 import { Findings } from '../findings/recorder.ts';
-import { findCaller, helmOf, type Caller } from '../helm/caller.ts';
+import { helmOf, type Caller } from '../helm/caller.ts';
 import { Messages } from '../output/messages.ts';
 import { formatReport } from '../output/report.ts';
 import type { Text } from '../system/descriptors.ts';
@@ -14,8 +14,6 @@ import { MAX_INPUT_BYTES } from '../yaml/limits.ts';
 /** What every command is given: its arguments, the process around it, and the ways to tell the user. */
 export class Invocation {
   readonly findings = new Findings();
-  /** Who started this process. */
-  readonly parent: Caller;
   readonly messages: Messages;
   /** Whether `--report -` can be served, because stdout holds no manifests. */
   mayReportOnStdout = false;
@@ -24,10 +22,11 @@ export class Invocation {
   constructor(
     readonly flags: Flags,
     readonly world: World,
+    /** Who started this process. */
+    readonly parent: Caller,
   ) {
     this.reportPath = flags.given.report;
-    this.parent = findCaller(world);
-    this.messages = new Messages(world, helmOf(this.parent));
+    this.messages = new Messages(world, helmOf(parent));
   }
 
   /** The config file, if one is named, and then the flags. */

@@ -12,6 +12,8 @@ export interface Layer {
   readonly given: Readonly<Record<string, unknown>>;
   /** Where the files that it names are read. */
   readonly files: Files;
+  /** Where a relative path inside one of its values starts. The default is the working folder. */
+  readonly folder?: string;
   /** It holds a command's own defaults, which the user did not give. */
   readonly isDefault?: true;
   /** The file and line of a key or of a part of its value. Flags have none. */

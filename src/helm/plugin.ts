@@ -1,17 +1,8 @@
-// Helm 4 takes a post-renderer only as the name of a plugin.
+// Our two plugins: the command `helm fixup`, and the post-renderer, which Helm 4 takes only as a plugin's name.
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { Failure } from '../findings/failure.ts';
-import {
-  copyFile,
-  isLink,
-  kindOfPath,
-  readFile,
-  realPath,
-  replaceFile,
-  replaceLink,
-  withFiles,
-} from '../system/files.ts';
+import { copyFile, isLink, kindOfPath, readFile, realPath, replaceFile, replaceLink } from '../system/files.ts';
 import { toYaml } from '../yaml/edit/write.ts';
 import type { Fields } from '../yaml/value.ts';
 
@@ -19,11 +10,23 @@ const NAME = 'helm-fixup';
 /** Helm splits a command at spaces before it expands this, so the folder may have some. */
 const IN_PLUGIN = '${HELM_PLUGIN_DIR}/';
 
-/** Runs a program in the plugin's folder, or a script anywhere with the Node on PATH. */
-export function pluginManifest(version: string, program: string | { readonly script: string } = NAME): string {
-  const command: Fields =
-    typeof program === 'string' ? { command: IN_PLUGIN + program } : { command: 'node', args: [program.script] };
-  const runtimeConfig = { platformCommand: [command] };
+/** A program in the plugin's folder, or a script anywhere, which the Node on PATH runs. */
+type Program = string | { readonly script: string };
+
+export interface Plugin {
+  readonly name: string;
+  manifest(version: string, program?: Program): string;
+  /** Tells a manifest that any version of ours wrote. */
+  readonly mark: RegExp;
+}
+
+function commandOf(program: Program): Fields {
+  return typeof program === 'string' ? { command: IN_PLUGIN + program } : { command: 'node', args: [program.script] };
+}
+
+/** The manifest of the post-renderer. */
+export function pluginManifest(version: string, program: Program = NAME): string {
+  const runtimeConfig = { platformCommand: [commandOf(program)] };
   return toYaml({
     apiVersion: 'v1',
     type: 'postrenderer/v1',
@@ -33,6 +36,26 @@ export function pluginManifest(version: string, program: string | { readonly scr
     runtimeConfig,
   });
 }
+
+export const POST_RENDERER_PLUGIN: Plugin = {
+  name: NAME,
+  manifest: pluginManifest,
+  mark: /^type: postrenderer\/v1\r?$/m,
+};
+
+/** It is in Helm 3's format, which Helm 4 reads too. */
+export const COMMAND_PLUGIN: Plugin = {
+  name: 'fixup',
+  manifest: (version, program = NAME) =>
+    toYaml({
+      name: 'fixup',
+      version,
+      usage: 'repair, customise and install a chart with helm-fixup',
+      description: 'helm fixup install, upgrade and template',
+      platformCommand: [commandOf(program)],
+    }),
+  mark: /^usage: .* with helm-fixup"?\r?$/m,
+};
 
 /** By Helm's own rules, so that it works before Helm is installed, as in a Dockerfile. */
 export function pluginsFolder(env: NodeJS.ProcessEnv): string {
@@ -44,33 +67,40 @@ export function pluginsFolder(env: NodeJS.ProcessEnv): string {
   );
 }
 
+/** Whether a plugin of ours is in Helm's folder of plugins. */
+export function isInstalled({ name, mark }: Plugin, env: NodeJS.ProcessEnv): boolean {
+  const manifest = join(pluginsFolder(env), name, 'plugin.yaml');
+  return kindOfPath(manifest) !== undefined && mark.test(readFile(manifest).toString());
+}
+
+/** A folder that holds someone else's plugin, or a copy of another build of ours. */
+export class ForeignPlugin extends Failure {}
+
 /** Links the plugin to this program, so that both Helms run one version. Gives the plugin's folder. */
-export function installPlugin(version: string, env: NodeJS.ProcessEnv): string {
-  const folder = join(pluginsFolder(env), NAME);
+export function installPlugin(plugin: Plugin, version: string, env: NodeJS.ProcessEnv): string {
+  const folder = join(pluginsFolder(env), plugin.name);
   const [manifest, link] = [join(folder, 'plugin.yaml'), join(folder, NAME)];
   // In the standalone binary, the script is the executable itself.
   const script = process.argv[1] ?? process.execPath;
   const isBinary = script === process.argv0 || script === process.execPath;
   const program = isBinary ? process.execPath : realPath(script);
-  return withFiles(`install the plugin in ${folder}`, () => {
-    const foreign = kindOfPath(manifest) && !/^type: postrenderer\/v1\r?$/m.test(readFile(manifest).toString());
-    if (foreign || (kindOfPath(link) && !isLink(link))) {
-      if (!foreign && realPath(link) === program) return folder;
-      throw new Failure(
-        `${folder} holds a plugin that this command did not make`,
-        `Run "helm plugin uninstall ${NAME}" first.`,
-      );
-    }
-    if (process.platform !== 'win32') {
-      replaceFile(manifest, pluginManifest(version));
-      replaceLink(link, program);
-    } else if (isBinary) {
-      // A link takes a privilege there.
-      replaceFile(manifest, pluginManifest(version, basename(program)));
-      copyFile(program, join(folder, basename(program)));
-    } else {
-      replaceFile(manifest, pluginManifest(version, { script: program }));
-    }
-    return folder;
-  });
+  const isForeign = kindOfPath(manifest) && !isInstalled(plugin, env);
+  if (isForeign || (kindOfPath(link) && !isLink(link))) {
+    if (!isForeign && realPath(link) === program) return folder;
+    throw new ForeignPlugin(
+      `${folder} holds a plugin that this command did not make`,
+      `Run "helm plugin uninstall ${plugin.name}" first.`,
+    );
+  }
+  if (process.platform !== 'win32') {
+    replaceFile(manifest, plugin.manifest(version));
+    replaceLink(link, program);
+  } else if (isBinary) {
+    // A link takes a privilege there.
+    replaceFile(manifest, plugin.manifest(version, basename(program)));
+    copyFile(program, join(folder, basename(program)));
+  } else {
+    replaceFile(manifest, plugin.manifest(version, { script: program }));
+  }
+  return folder;
 }

@@ -33,7 +33,7 @@ export class Sandbox {
     };
     for (const [name, path] of Object.entries(programs)) if (path) symlinkSync(path, join(sandbox.bin, name));
     if (server) copyFileSync(server.kubeconfig, sandbox.env.KUBECONFIG!);
-    if (helm !== 'helm3' && program) await ok(sandbox.run('helm-fixup', ['install-plugin']));
+    if (program) await ok(sandbox.run('helm-fixup', ['install-plugin', `--command-only=${helm === 'helm3'}`]));
     return sandbox;
   }
 

@@ -5,9 +5,13 @@ import type { Transformed } from '../../engine/transform.ts';
 import { Failure, UsageFailure } from '../../findings/failure.ts';
 import type { Recorder } from '../../findings/recorder.ts';
 import { count } from '../../findings/words.ts';
-import { isUnwanted } from '../../fixes/repair/repair-metadata/faults.ts';
 import { helmOf } from '../../helm/caller.ts';
+import { objectsIn } from '../../manifest/stream.ts';
 import type { Run } from './run.ts';
+
+/** A first install that fails on an old or broken file never gets as far as us, so this is said wherever we do run. */
+const SKIP_CRDS =
+  'on an install, Helm writes its own unrepaired copy of crds/ before it runs us; give Helm --skip-crds';
 
 /** Stops at a cluster that contradicts Helm's, or is needed and unknown. Gives the cluster if CRDs are to go there. */
 export async function clusterForCrds({ settings, caller, target }: Run): Promise<Target | undefined> {
@@ -41,13 +45,15 @@ export async function prepareCrdFiles(
 
 /** `mustKeep` names the CRDs that are leaving a release. Undefined where nothing goes to the cluster. */
 export async function prepareCrdApply(
-  { crds, strippedAnnotations }: Transformed,
+  { crds, added, strippedAnnotations }: Transformed,
   target: Target | undefined,
   mustKeep: ReadonlySet<string | undefined>,
   { settings, caller, namespace, messages }: Run,
   recorder: Recorder,
 ): Promise<(() => Promise<void>) | undefined> {
   if (settings.crds !== 'apply' || crds.length === 0) return undefined;
+  const fromCrdsFolder = new Set(objectsIn(added));
+  if (fromCrdsFolder.size > 0 && helmOf(caller)?.commandLine.isOn('skip-crds') === false) messages.note(SKIP_CRDS);
   if (!target) {
     const amount = count(new Set(crds.map(({ id }) => id.name)).size, 'CRD');
     const message = `Helm only templates or dry-runs, so --crds apply wrote nothing; it would apply ${amount}`;
@@ -61,8 +67,9 @@ export async function prepareCrdApply(
     mustKeep,
     recorder,
     release: { name: helmOf(caller)?.release, namespace: namespace.name },
-    isStripped: (crd, key, liveValue) =>
-      strippedAnnotations?.get(crd)?.includes(key) === true && isUnwanted(key, liveValue, settings),
+    fromCrdsFolder,
+    strippedAnnotations,
+    globs: settings,
     progress: (text) => messages.progress(text),
   });
 }

@@ -1,37 +1,57 @@
-import type { LiveMetadata } from '../../cluster/live-objects.ts';
-import type { Fields } from '../../yaml/value.ts';
+import { get, has } from 'lodash-es';
+import * as v from 'valibot';
+import type { Path } from '../../findings/path.ts';
+import { CONVERSION_CLIENT } from '../../kubernetes/crd.ts';
+import { isFields, type Fields } from '../../yaml/value.ts';
 
 export const CRDS_PATH = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 export const FIELD_MANAGER = 'helm-fixup';
+export const HELM_MANAGER = 'helm';
 
-export interface CrdVersion {
-  readonly name: string;
-  readonly served?: boolean;
-  readonly schema?: { readonly openAPIV3Schema?: Fields };
-}
-
-interface Condition {
-  readonly type: string;
-  readonly status: string;
-  readonly message?: string;
-}
+const STRINGS = v.optional(v.record(v.string(), v.string()), {});
+const FIELDS = v.custom<Fields>(isFields);
+const CONDITION = v.object({ type: v.string(), status: v.string(), message: v.optional(v.string()) });
+const OWNER = v.object({
+  manager: v.optional(v.string(), ''),
+  operation: v.optional(v.string()),
+  time: v.optional(v.string(), ''),
+  fieldsV1: v.optional(FIELDS),
+});
 
 /** The parts of a v1 CRD that apply looks at, once the API server has taken it. */
-export interface CrdObject {
-  readonly metadata: LiveMetadata;
-  readonly spec: {
-    readonly group: string;
-    readonly names: { readonly plural: string };
-    readonly versions: readonly CrdVersion[];
-    readonly conversion?: { readonly webhook?: { readonly clientConfig?: { readonly caBundle?: string } } };
-  };
-  readonly status?: { readonly conditions?: readonly Condition[] | null };
-}
+export const CRD_SHAPE = v.object({
+  metadata: v.object({ annotations: STRINGS, labels: STRINGS, managedFields: v.optional(v.array(OWNER), []) }),
+  spec: v.looseObject({
+    group: v.string(),
+    names: v.looseObject({ plural: v.string(), kind: v.string() }),
+    preserveUnknownFields: v.optional(v.boolean()),
+    versions: v.array(
+      v.object({
+        name: v.string(),
+        served: v.optional(v.boolean()),
+        schema: v.optional(v.object({ openAPIV3Schema: v.optional(FIELDS) })),
+      }),
+    ),
+  }),
+  status: v.optional(v.object({ conditions: v.nullish(v.array(CONDITION)) })),
+});
+
+export type CrdObject = v.InferOutput<typeof CRD_SHAPE>;
+type Condition = v.InferOutput<typeof CONDITION>;
+export type Owner = v.InferOutput<typeof OWNER>;
+
+export const CA_BUNDLE: Path = [...CONVERSION_CLIENT, 'caBundle'];
 
 export function conditionOf(crd: CrdObject, type: string, status: 'True' | 'False'): Condition | undefined {
   return crd.status?.conditions?.find((condition) => condition.type === type && condition.status === status);
 }
 
 export function caBundleOf(crd: CrdObject | undefined): string | undefined {
-  return crd?.spec.conversion?.webhook?.clientConfig?.caBundle;
+  return get(crd, CA_BUNDLE) as string | undefined;
+}
+
+/** The field managers that own a field. */
+export function ownersOf({ metadata }: CrdObject, path: Path): Owner[] {
+  const steps = path.map((key) => `f:${key}`);
+  return metadata.managedFields.filter(({ fieldsV1 }) => has(fieldsV1, steps));
 }
