@@ -1,7 +1,7 @@
 // The heart of every command. It does no I/O: all that it needs to know of the world comes in as data.
 import type { Settings } from '../config/settings.ts';
 import { Failure } from '../findings/failure.ts';
-import type { Finding, ObjectId } from '../findings/finding.ts';
+import type { Finding } from '../findings/finding.ts';
 import { Findings } from '../findings/recorder.ts';
 import { reportedName, type Destination, type FixResult } from '../fixes/fix.ts';
 import { FIXES } from '../fixes/index.ts';
@@ -21,8 +21,6 @@ export interface Context extends Destination {
   readonly crdSources: readonly CrdSource[];
   /** Whether to warn of objects that cannot be made in the release that they are in. */
   readonly checksInstallOrder: boolean;
-  /** What the release holds already, on an upgrade. */
-  readonly installed: readonly ObjectId[];
 }
 
 export interface Transformed extends FixResult {
@@ -63,7 +61,7 @@ function runSteps(text: Buffer | string, settings: Settings, context: Context, f
   return findings.step('crds', (recorder) => {
     const [resources, takenIn] = [resourcesOver(all, recorder), new Set(objectsIn(fromSources))];
     const crds = splitCrds(resources, takenIn, settings, recorder);
-    if (context.checksInstallOrder) warnOfInstallOrder(resources, takenIn, context.installed);
+    if (context.checksInstallOrder) warnOfInstallOrder(resources, takenIn, context.stored?.map(({ id }) => id) ?? []);
     return {
       ...result,
       output: writeStream(parts),

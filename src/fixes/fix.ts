@@ -27,6 +27,8 @@ export interface FixOptions extends AnnotationGlobs, PatchOptions, CustomiseOpti
 /** What is known of where the output goes. It is plain data, gathered before any fix runs. */
 export interface Destination {
   readonly forArgoCd: boolean;
+  /** The objects of the release that is being upgraded, where they could be read. */
+  readonly stored?: readonly KubeObject[];
   /** How the output will be applied. */
   readonly applyMethod: 'client-side' | 'server-side' | 'unknown';
   /** The cluster's own OpenAPI v3 documents, by `apiVersion`. Absent where no cluster was asked. */

@@ -18,7 +18,7 @@ export async function transformInput(input: Buffer, run: Run, known: Partial<Con
     crdSources: findings.step('crds', () => settings.crdsFrom.map((name) => readCrdSource(name, helmOf(caller)))),
     // Argo CD puts a CRD ahead of its objects, and retries a sync that a webhook refused.
     checksInstallOrder: !forArgoCd,
-    installed: storedIfReadable(caller)?.objects.map(({ id }) => id) ?? [],
+    stored: storedIfReadable(caller)?.objects,
     ...known,
   };
   const facts = settings.conform ? await findings.step('conform', () => conformFacts(input, run, context)) : {};

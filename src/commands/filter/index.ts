@@ -1,3 +1,4 @@
+import { isGiven } from '../../config/remembered/record.ts';
 import type { OptionName } from '../../config/schema.ts';
 import { helmOf } from '../../helm/caller.ts';
 import { printable } from '../../output/terminal.ts';
@@ -37,7 +38,7 @@ export async function runFilter(invocation: Invocation, run: Run, read: () => Bu
 }
 
 function noteUnseenHooks({ options, caller, messages }: Run): void {
-  const asked = CUSTOMISING_OPTIONS.filter((name) => [options.config[name] ?? []].flat().length > 0);
+  const asked = CUSTOMISING_OPTIONS.filter((name) => isGiven(options.config[name]));
   if (asked.length === 0) return;
   const host = caller.kind === 'provider' ? 'Terraform' : helmOf(caller)?.major === 3 ? 'Helm 3' : undefined;
   const flags = asked.map((name) => `--${name}`).join(', ');

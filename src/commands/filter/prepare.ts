@@ -10,6 +10,7 @@ import type { Invocation } from '../invocation.ts';
 import { chain, type Manifests } from './chain.ts';
 import { transformInput } from './context.ts';
 import { clusterForCrds, prepareCrdApply, prepareCrdFiles } from './crds.ts';
+import { withRecord } from './remember.ts';
 import type { Run } from './run.ts';
 
 export interface Prepared extends Manifests {
@@ -28,7 +29,8 @@ export async function prepare(read: () => Buffer, run: Run, known: Partial<Conte
   const applyTo = await clusterForCrds(run);
   const transformed = await transformInput(read(), run, known);
   const writeFiles = await findings.step('crds', (recorder) => prepareCrdFiles(transformed, run, recorder));
-  const { output, objects } = await findings.step('then', () => chain(transformed, run));
+  const chained = await findings.step('then', () => chain(transformed, run));
+  const { output, objects } = findings.step('remember', (recorder) => withRecord(chained, run, recorder));
   const mustKeep = await findings.step('guard', (recorder) => guardOutput(transformed, objects, run, recorder));
   const apply = await findings.step('crds', (recorder) =>
     prepareCrdApply(transformed, applyTo, mustKeep, run, recorder),
