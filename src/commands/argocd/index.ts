@@ -1,8 +1,10 @@
 // The sidecar's own flags are trusted; an Application's `args` and config file are not.
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
+import { mapValues } from 'lodash-es';
 import { readConfigFile } from '../../config/config-file.ts';
 import { FLAG_ROWS, readFlags, type FlagName } from '../../config/flags.ts';
 import { givenIn, optionsOf, type Layer } from '../../config/options.ts';
+import { optionRow } from '../../config/schema.ts';
 import { isChart } from '../../crds/sources.ts';
 import { UsageFailure } from '../../findings/failure.ts';
 import { flagsBut, type Command } from '../command.ts';
@@ -41,7 +43,7 @@ function applicationLayers(args: readonly string[], repository: Repository): Lay
   if (mistake) throw mistake;
   if (operands.length > 0) throw new UsageFailure(`the parameter args takes options, not ${operands[0]}`, WHY);
   const file = control.config === undefined ? [] : [readConfigFile(repository.resolve(control.config), repository)];
-  const layers = [...file, { given, files: repository }];
+  const layers = [...file, { given: fromRoot(given, repository), files: repository }];
   const own = { ...givenIn(layers), ...control };
   for (const [name, row] of FLAG_ROWS) {
     if (name in own && !row.forApplications) throw new UsageFailure(`an Application may not set --${name}`, WHY);
@@ -51,4 +53,13 @@ function applicationLayers(args: readonly string[], repository: Repository): Lay
       throw new UsageFailure('an Application may not give --crds-from a chart', WHY);
   }
   return layers;
+}
+
+/** An absolute path in `args` starts at the repository's root, as one in `values-files` does. */
+function fromRoot(given: Layer['given'], repository: Repository): Layer['given'] {
+  const rooted = (path: unknown): unknown =>
+    typeof path === 'string' && isAbsolute(path) ? repository.resolve(path) : path;
+  return mapValues(given, (value, name) =>
+    optionRow(name)?.names && Array.isArray(value) ? value.map(rooted) : value,
+  );
 }

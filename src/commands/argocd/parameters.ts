@@ -1,5 +1,7 @@
+import { mapValues } from 'lodash-es';
 import { reasonOf, UsageFailure } from '../../findings/failure.ts';
 import { isSubdomain } from '../../kubernetes/names.ts';
+import { expandBuildVariables } from './build-variables.ts';
 
 export interface Parameters {
   readonly releaseName: string;
@@ -43,11 +45,12 @@ export function readParameters(env: NodeJS.ProcessEnv): Parameters {
     const remedy = 'Set release-name to at most 53 lower-case letters, digits, dots and hyphens.';
     throw new UsageFailure(`${JSON.stringify(releaseName)} is not a valid release name`, remedy);
   }
+  const expand = (text: string): string => expandBuildVariables(text, env);
   return {
     releaseName,
-    valuesFiles: all('values-files').flatMap(({ array }) => array ?? []),
+    valuesFiles: all('values-files').flatMap(({ array }) => array?.map(expand) ?? []),
     values: all('values').at(-1)?.string,
-    set: Object.fromEntries(all('set').flatMap(({ map }) => Object.entries(map ?? {}))),
+    set: Object.fromEntries(all('set').flatMap(({ map }) => Object.entries(mapValues(map, expand)))),
     args: all('args').flatMap(({ array }) => array ?? []),
   };
 }

@@ -7,6 +7,7 @@ import { readData } from '../../yaml/data.ts';
 import { isFields } from '../../yaml/value.ts';
 import type { Parameters } from './parameters.ts';
 import type { Repository } from './repository.ts';
+import { findValuesFiles } from './values-files.ts';
 
 const MISSING_DEPENDENCY = /found in (?:Chart|requirements)\.yaml, but missing in charts/;
 const DEPENDENCY_FILES = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];
@@ -28,7 +29,7 @@ export function renderChart(
     ...(env.KUBE_API_VERSIONS ?? '').split(',').flatMap((version) => (version ? `--api-versions=${version}` : [])),
     ...Object.entries(parameters.set).map(([key, value]) => `--set=${key}=${escapeCommas(value)}`),
     // Helm reads this flag as CSV, where a comma in a file's name would start another path.
-    ...parameters.valuesFiles.map((file) => `--values="${repository.resolve(file).replaceAll('"', '""')}"`),
+    ...findValuesFiles(parameters.valuesFiles, repository).map((file) => `--values="${file.replaceAll('"', '""')}"`),
     ...(parameters.values === undefined ? [] : ['--values=-']),
     '--include-crds',
   ];

@@ -1,4 +1,4 @@
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Files, PathKind } from '../../config/files.ts';
 import { UsageFailure } from '../../findings/failure.ts';
 import { isLink, kindOfPath, listFolder, readFile, realPath } from '../../system/files.ts';
@@ -8,17 +8,28 @@ export class Repository implements Files {
   /** The Application's own folder. */
   readonly folder = realPath(process.cwd());
   private readonly root: string;
+  private readonly sourcePath: string;
   private readonly checked = new Set<string>();
 
-  /** Argo CD names no root. Where the folder does not end in the source path, the folder itself is the limit. */
+  /**
+   * Argo CD names no root, and under `manifest-generate-paths` it sends only a subtree. Either way it unpacks into a
+   * folder with a random name, so the root lies above as much of the source path as our folder ends in.
+   */
   constructor(sourcePath = '.') {
-    const tail = resolve(sep, sourcePath);
-    this.root = (this.folder.endsWith(tail) && this.folder.slice(0, -tail.length)) || this.folder;
+    this.sourcePath = resolve(sep, sourcePath);
+    let [root, rest] = [this.folder, this.sourcePath];
+    while (basename(rest) !== '' && basename(rest) === basename(root)) [root, rest] = [dirname(root), dirname(rest)];
+    this.root = root === sep ? this.folder : root;
   }
 
-  /** The real path of a file that an Application names. As in Argo CD, an absolute one starts at the root. */
+  /** Where a path that an Application names would be. As in Argo CD, an absolute one starts at the repository's root. */
+  pathOf(path: string): string {
+    return resolve(this.folder, isAbsolute(path) ? relative(this.sourcePath, path) : path);
+  }
+
+  /** The real path of a file that an Application names. */
   resolve(path: string): string {
-    return this.confine(join(isAbsolute(path) ? this.root : this.folder, path), path);
+    return this.confine(this.pathOf(path), path);
   }
 
   read(path: string): Buffer {
