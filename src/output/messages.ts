@@ -20,7 +20,7 @@ export class Messages {
 
   /** A line that the next one replaces. Only a terminal gets it. */
   progress(text: string): void {
-    this.progressSink ??= this.helm ? helmStderr(this.helm, false) : this.world.stderr;
+    this.progressSink ??= this.helm ? helmStderr(this.helm, false, this.world) : this.world.stderr;
     if (!this.quiet && this.progressSink?.kind === 'terminal')
       this.progressSink.write(`${CLEAR_LINE}helm-fixup: ${text}`);
   }
@@ -56,7 +56,7 @@ export class Messages {
     const { helm, world } = this;
     try {
       if (!this.quiet && this.progressSink?.kind === 'terminal') this.progressSink.write(CLEAR_LINE);
-      const behindHelm = helm && helmStderr(helm, failing);
+      const behindHelm = helm && helmStderr(helm, failing, world);
       for (const sink of [behindHelm, world.stderr]) sink?.write(format(coloursFor(sink, world.env)));
     } catch {
       // Where stderr is closed there is no one to tell, and the exit status still says how the run went.

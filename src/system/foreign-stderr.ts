@@ -1,21 +1,40 @@
-// Writing to where another process's stderr goes.
-import { constants, openSync, readFileSync } from 'node:fs';
+// Writing to where another process's stderr goes. Only Linux lets us, and never to a socket.
+import { closeSync, constants, openSync, readFileSync, readlinkSync } from 'node:fs';
 import { sinkOn, type Sink } from './world.ts';
 
 /**
- * A process's stderr, or else the terminal. A socket cannot be opened through /proc, and then there may be neither.
- * `room` is how many bytes that process may yet write.
+ * Under `2>file` a process writes at its own offset, over whatever we append. `room` is how many bytes it may yet write;
+ * where that is not known, such a file is left alone.
  */
-export function stderrOf(pid: number, room: number): Sink | undefined {
-  for (const path of [`/proc/${pid}/fd/2`, '/dev/tty']) {
-    try {
-      const sink = sinkOn(openSync(path, constants.O_WRONLY | constants.O_APPEND | constants.O_NONBLOCK));
-      // Under `2>file` the process writes at its own offset, over whatever we append.
-      if (room > 0 && sink.kind === 'file' && !appends(pid)) sink.write(`${' '.repeat(room)}\n`);
-      return sink;
-    } catch {
-      continue;
-    }
+export function stderrOf(pid: number, room: number | 'unknown'): Sink | undefined {
+  return opened(`/proc/${pid}/fd/2`, (sink) => {
+    if (room === 0 || sink.kind !== 'file' || appends(pid)) return true;
+    if (room !== 'unknown') sink.write(`${' '.repeat(room)}\n`);
+    return room !== 'unknown';
+  });
+}
+
+export function terminal(): Sink | undefined {
+  return opened('/dev/tty', () => true);
+}
+
+/** The same for two processes that share their stderr. */
+export function stderrNameOf(pid: number): string | undefined {
+  try {
+    return readlinkSync(`/proc/${pid}/fd/2`);
+  } catch {
+    return undefined;
+  }
+}
+
+function opened(path: string, prepare: (sink: Sink) => boolean): Sink | undefined {
+  try {
+    const descriptor = openSync(path, constants.O_WRONLY | constants.O_APPEND | constants.O_NONBLOCK);
+    const sink = sinkOn(descriptor);
+    if (prepare(sink)) return sink;
+    closeSync(descriptor);
+  } catch {
+    // It is a socket, another user's, or not there.
   }
   return undefined;
 }
