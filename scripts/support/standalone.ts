@@ -4,7 +4,9 @@ import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { extract } from 'tar';
+import { commandLine } from '../../src/findings/words.ts';
 import { bundleProgram, CLIENT_BUNDLE } from './bundle.ts';
+import { arm64Emulator, canEmulate, EMULATOR_PACKAGES } from './emulator.ts';
 import { CACHE, ROOT } from './paths.ts';
 
 const NODE_VERSION = '22.23.3';
@@ -59,6 +61,19 @@ function nodeOf(platform: Platform): string {
   return join(nodeFolder(platform), 'bin', platform.startsWith('win32') ? 'node.exe' : 'node');
 }
 
+/** A snapshot is valid only on the platform that took it. Gives a Node that can take one here, if there is any. */
+function snapshotTaker(platform: Platform): string | undefined {
+  if (platform === hostPlatform()) return nodeOf(platform);
+  if (platform !== 'linux-arm64') return undefined;
+  if (!canEmulate(nodeOf(platform))) {
+    console.error(`The ${platform} binary gets no start-up snapshot, since that takes ${EMULATOR_PACKAGES}.`);
+    return undefined;
+  }
+  const script = join(CACHE, 'binary', 'emulated-node');
+  writeFileSync(script, `#!/bin/sh\nexec ${commandLine([...arm64Emulator(), nodeOf(platform)])} "$@"\n`, { mode: 0o755 });
+  return script;
+}
+
 /** Needs the client's bundle, which `npm run build` makes. */
 export function buildStandalone(platform: Platform, output: string): void {
   const host = hostPlatform();
@@ -68,15 +83,16 @@ export function buildStandalone(platform: Platform, output: string): void {
     minify: true,
   });
   rmSync(output, { force: true });
+  const taker = snapshotTaker(platform);
   const job = {
+    generator: taker ?? nodeOf(host),
     sea: createRequire(import.meta.url).resolve('@yao-pkg/pkg/lib-es5/sea.js'),
     entry,
     options: {
       nodePath: platform === host ? nodeOf(host) : undefined,
       signature: platform === host,
       seaConfig: {
-        // A snapshot is valid only on the platform that took it.
-        useSnapshot: platform === host,
+        useSnapshot: taker !== undefined,
         // Else the user's NODE_OPTIONS would apply.
         execArgvExtension: 'none',
         execArgv: V8_FLAGS,
@@ -88,7 +104,10 @@ export function buildStandalone(platform: Platform, output: string): void {
     },
   };
   // pkg's command line passes on none of these options, and its code for this runs on Node 22 alone.
-  const script = 'const job = JSON.parse(process.argv[1]); require(job.sea).default(job.entry, job.options)';
+  // For another platform it has process.execPath make the blob, and has no option to name a different Node.
+  const script = `const job = JSON.parse(process.argv[1]);
+    process.execPath = job.generator;
+    require(job.sea).default(job.entry, job.options)`;
   const env = { PATH: process.env.PATH, HOME: platform === host ? CACHE : seedPkgCache(platform) };
   execFileSync(nodeOf(host), ['-e', script, JSON.stringify(job)], {
     cwd: ROOT,
