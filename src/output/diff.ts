@@ -1,15 +1,15 @@
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
+import { Failure } from '../findings/failure.ts';
 import { describe } from '../findings/words.ts';
-import { LAST_APPLIED } from '../kubernetes/annotations.ts';
 import type { KubeObject } from '../manifest/object.ts';
+import { withoutPasswords, withoutSecrets } from '../manifest/secrets.ts';
 import { objectsIn, readStream, writePart, type Part } from '../manifest/stream.ts';
 import { toYaml } from '../yaml/edit/write.ts';
-import type { Fields } from '../yaml/value.ts';
 import { oneLine, printable, type Colours } from './terminal.ts';
 
 /** The search for the shortest diff is quadratic in its length. Past this, the document is shown as replaced. */
 const MAX_EDIT_LENGTH = 1000;
-const HIDDEN = '(hidden)';
+const UNREADABLE = '# Not shown: part of this document cannot be read, so it may hold a Secret.\n';
 
 /** A unified diff of one document. One that `isNew` was not in the input. */
 export function diffOf(part: Part, isNew: boolean, colours: Colours): string {
@@ -19,8 +19,7 @@ export function diffOf(part: Part, isNew: boolean, colours: Colours): string {
   const before = isNew && !isPassing ? '' : part.document.body;
   const after = isPassing ? part.document.render() : (writePart(part) ?? '');
   if (!first || after === before) return '';
-  const shown = part.objects.some(({ groupKind }) => groupKind === 'Secret') ? withoutSecrets : linesOnly;
-  const [old, next] = [shown(before), shown(after)];
+  const [old = '', next = ''] = shownVersions([before, after], first);
   const hunks = structuredPatch('', '', old, next, '', '', { context: 3, maxEditLength: MAX_EDIT_LENGTH })?.hunks ?? [
     replaced(old, next),
   ];
@@ -29,7 +28,7 @@ export function diffOf(part: Part, isNew: boolean, colours: Colours): string {
   const paint: Record<string, (text: string) => string> = { '-': colours.red, '+': colours.green };
   const lines = hunks.flatMap((hunk) => [
     colours.cyan(`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`),
-    ...hunk.lines.map((text) => (paint[text.charAt(0)] ?? String)(printable(text))),
+    ...hunk.lines.map((text) => (paint[text.charAt(0)] ?? String)(printable(withoutPasswords(text)))),
   ]);
   return `${[colours.bold(`--- a/${name}`), colours.bold(`+++ b/${name}`), ...lines].join('\n')}\n`;
 }
@@ -50,16 +49,19 @@ function replaced(old: string, next: string): StructuredPatchHunk {
   return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines };
 }
 
-/** Written anew from the data, since comments, aliases and overridden keys can each hold a Secret's values too. */
-function withoutSecrets(body: string): string {
-  return objectsIn(readStream(body, 'stdin'))
-    .map((resource) => toYaml(resource.groupKind === 'Secret' ? masked(resource) : (resource.get([]) ?? null)))
-    .join('---\n');
-}
-
-function masked(secret: KubeObject): Fields {
-  if (secret.annotation(LAST_APPLIED) !== undefined) secret.set(['metadata', 'annotations', LAST_APPLIED], HIDDEN);
-  const isOpen = (key: string): boolean => ['apiVersion', 'kind', 'metadata', 'type'].includes(key);
-  const known = secret.keys([]).filter((key) => isOpen(key) || key === 'data' || key === 'stringData');
-  return Object.fromEntries(known.map((key) => [key, isOpen(key) ? (secret.get([key]) ?? null) : HIDDEN]));
+/** Two versions of a document as they may be shown. */
+function shownVersions(bodies: readonly string[], peer: KubeObject): string[] {
+  try {
+    const versions = bodies.map((body) =>
+      objectsIn(readStream(body, 'stdin')).map((object) => ({ object, masked: withoutSecrets(object, peer) })),
+    );
+    if (versions.flat().every(({ masked }) => masked === undefined)) return bodies.map(linesOnly);
+    // Written anew from the data, since comments, aliases and overridden keys can each hold a Secret's values too.
+    return versions.map((objects) =>
+      objects.map(({ object, masked }) => toYaml(masked ?? object.get([]) ?? null)).join('---\n'),
+    );
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return ['', UNREADABLE];
+  }
 }

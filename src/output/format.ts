@@ -4,6 +4,7 @@ import type { Finding } from '../findings/finding.ts';
 import { formatPath, shapeOf } from '../findings/path.ts';
 import type { Findings } from '../findings/recorder.ts';
 import { count, describe, someOf } from '../findings/words.ts';
+import { shownFinding } from '../manifest/secrets.ts';
 import { oneLine, printable, type Colours } from './terminal.ts';
 
 /** `ConfigMap shop/web (shop/templates/cm.yaml)`, or what there is of it. */
@@ -13,7 +14,8 @@ export function whereOf({ subject, location, source }: Finding): string {
 }
 
 /** The path, the message and the remedy. Only an error may take several lines. */
-export function whatOf({ level, path, message, remedy }: Finding): string {
+export function whatOf(finding: Finding): string {
+  const { level, path, message, remedy } = shownFinding(finding);
   const field = path?.length ? formatPath(path) : '';
   const lead = field === '' || message.startsWith(field) ? '' : `${oneLine(field)}: `;
   const isLong = level === 'error' && `${message}${remedy}`.includes('\n');
