@@ -1,12 +1,10 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { ObjectId, Subject } from '../findings/finding.ts';
-import type { Path } from '../findings/path.ts';
+import { formatPath, type Path } from '../findings/path.ts';
 import { groupKindOf, type TypeMeta } from '../kubernetes/group-kind.ts';
-import { Document } from '../yaml/document.ts';
-import { removeAt, renameAt, rewriteAt, setAt, type Replacement } from '../yaml/edit/edit.ts';
-import { toYaml } from '../yaml/edit/write.ts';
-import type { Collection } from '../yaml/tree.ts';
-import { isFields, type Fields, type Value } from '../yaml/value.ts';
+import type { Document } from '../yaml/document.ts';
+import { copyAt, insertAt, moveAt, removeAt, renameAt, rewriteAt, setAt, type Replacement } from '../yaml/edit/edit.ts';
+import { extract } from '../yaml/edit/extract.ts';
+import { isFields, type Value } from '../yaml/value.ts';
 import { Reader } from './reader.ts';
 
 const IDENTITY_PATH = /^(?:|apiVersion|kind|metadata|metadata\/name|metadata\/namespace)$/;
@@ -47,72 +45,84 @@ export class KubeObject extends Reader {
     };
   }
 
-  /** Gives a node the wanted value, making the maps on the way. An index one past a list's end appends. */
+  /**
+   * Gives a node the wanted value, and changes only the bytes of what differs: list items that moved take their
+   * comments along. It makes the maps on the way. An index one past a list's end appends.
+   */
   set(path: Path, value: Value): boolean {
-    path.forEach((step, depth) => this.collection(path.slice(0, depth), typeof step === 'string' ? 'map' : 'list'));
-    if (isDeepStrictEqual(this.get(path), value)) return false;
-    if (path.length > 0 || !isFields(value)) return this.edit(path, (root, fullPath) => setAt(root, fullPath, value));
-    for (const [key, field] of Object.entries(value)) this.set([key], field);
-    for (const key of this.keys([])) if (!Object.hasOwn(value, key)) this.delete([key]);
-    return true;
+    if (path.length === 0 && !isFields(value)) this.fail(path, 'an object must be a map', 'Give it keys and values.');
+    return this.edited(setAt(this.document, this.writable(path), value), path);
   }
 
   /** Puts an item into a list at the path's last index. Later items move down. */
   insert(path: Path, value: Value): boolean {
-    const list = this.items(path.slice(0, -1)).map((item) => this.get(item) ?? null);
-    return this.set(path.slice(0, -1), list.toSpliced(Number(path.at(-1)), 0, value));
+    return insertAt(this.document, this.writable(path), value);
   }
 
   /** Removes a key or an item, if it is there. Later items move up. */
   delete(path: Path): boolean {
-    return this.node(path) !== undefined && this.edit(path, removeAt);
+    return this.edited(removeAt(this.document, this.inDocument(path)), path);
   }
 
-  /** Writes the node at `from` at `to` as well, as it is spelt. */
+  /** Writes the node at `from` at `to` as well, with its comments and spelling, in place of what is there. */
   copy(from: Path, to: Path): boolean {
-    const value = this.get(from);
-    return value !== undefined && this.set(to, value);
+    if (!this.node(from)) return false;
+    return this.edited(copyAt(this.document, this.inDocument(from), this.target(to)), to);
   }
 
-  /** Takes the node at `from` to `to`, as it is spelt. */
+  /** As `copy`, and removes the node at `from`. Both paths are those before the move, and `to` may lie inside `from`. */
   move(from: Path, to: Path): boolean {
-    const value = this.get(from);
-    if (value === undefined) return false;
-    this.set(to, value);
-    return this.delete(from);
+    if (!this.node(from)) return false;
+    const isInside = from.every((step, depth) => step === to[depth]);
+    const target = isInside ? this.inDocument(to) : this.target(to);
+    return this.edited(moveAt(this.document, this.inDocument(from), target), from, to);
   }
 
   /** Gives the last key of the path another name, which takes the place of any key of that name. */
   rename(path: Path, key: string): boolean {
-    if (!this.node(path) || path.at(-1) === key) return false;
-    return this.edit([...path.slice(0, -1), key], (root, fullPath) => {
-      removeAt(root, fullPath);
-      renameAt(root, [...this.base, ...path], key);
-    });
+    return this.edited(renameAt(this.document, this.inDocument(path), key), path, [...path.slice(0, -1), key]);
   }
 
   /** Replaces parts of the string at a path. */
   rewrite(path: Path, replacements: readonly Replacement[]): boolean {
-    const node = this.node(path);
-    if (node?.type === 'scalar' && node.origin) this.document.assertExact(node.origin.start, node.origin.end);
-    return this.edit(path, (root, fullPath) => rewriteAt(root, fullPath, this.text(path) ?? '', replacements));
+    return this.edited(rewriteAt(this.document, this.inDocument(path), replacements), path);
   }
 
   /** The object as it is now, in a document of its own. Neither sees the other's edits. */
   clone(): KubeObject {
+    if (this.base.length === 0) return new KubeObject(this.document.clone(), [], this.source, this.id);
     const { apiVersion, kind } = this.id;
-    const body =
-      this.base.length === 0 ? this.document.render() : toYaml({ apiVersion, kind, ...(this.get([]) as Fields) });
-    return new KubeObject(new Document(this.document.position, '', body), [], this.source, this.id);
+    const implied = Object.entries({ apiVersion, kind }).filter(([key]) => !this.node([key]));
+    return new KubeObject(extract(this.document, this.base, Object.fromEntries(implied)), [], this.source, this.id);
   }
 
-  private edit(path: Path, change: (root: Collection, fullPath: Path) => void): true {
-    change(this.document.root as Collection, [...this.base, ...path]);
-    this.document.edited = true;
-    if (path.length <= 2 && IDENTITY_PATH.test(path.join('/'))) {
+  private inDocument(path: Path): Path {
+    return [...this.base, ...path];
+  }
+
+  /** Refuses a path that leads through the wrong kind of node, or past the end of a list. */
+  private writable(path: Path): Path {
+    path.forEach((step, depth) => {
+      const above = path.slice(0, depth);
+      const collection = this.collection(above, typeof step === 'string' ? 'map' : 'list');
+      if (typeof step === 'string') return;
+      const length = collection?.items.length ?? 0;
+      if (Number.isInteger(step) && step >= 0 && step <= length) return;
+      this.fail(above, `${formatPath(above)} has no place for item ${step}`, `Give an index from 0 to ${length}.`);
+    });
+    return this.inDocument(path);
+  }
+
+  private target(path: Path): Path {
+    if (path.length === 0) throw new Error('A node cannot be copied or moved over its whole object');
+    return this.writable(path);
+  }
+
+  private edited(changed: boolean, ...paths: Path[]): boolean {
+    if (changed && paths.some((path) => path.length <= 2 && IDENTITY_PATH.test(path.join('/')))) {
       this.id = this.readId(this.id);
       this.groupKind = groupKindOf(this.id);
     }
-    return true;
+    return changed;
   }
 }

@@ -2,11 +2,11 @@ import { Failure } from '../findings/failure.ts';
 import type { Path } from '../findings/path.ts';
 import type { Recorder } from '../findings/recorder.ts';
 import type { TypeMeta } from '../kubernetes/group-kind.ts';
-import { Document, FILENAME_MARKER, RERENDER } from '../yaml/document.ts';
+import { FILENAME_MARKER, RERENDER, type Document } from '../yaml/document.ts';
 import { removeAt } from '../yaml/edit/edit.ts';
 import { primitiveOf } from '../yaml/scalar.ts';
 import { splitDocuments } from '../yaml/split.ts';
-import { entryAt, nodeAt, type Collection, type Node } from '../yaml/tree.ts';
+import { entryAt, nodeAt, type Node } from '../yaml/tree.ts';
 import { isNull } from '../yaml/value.ts';
 import { KubeObject } from './object.ts';
 
@@ -65,10 +65,9 @@ export function writePart({ document, objects }: Part): string | undefined {
   const dropped = objects.filter((object) => object.dropped);
   if (dropped.length > 0 && dropped.length === objects.length) return undefined;
   if (dropped.length === 0) return document.render();
-  // Items leave a second reading of the List, so that the paths of this one stay valid.
-  const copy = new Document(document.position, '', document.render());
-  for (const { base } of dropped.reverse()) removeAt(copy.root as Collection, base);
-  copy.edited = true;
+  // Items leave a copy of the List, so that the paths of this one stay valid.
+  const copy = document.clone();
+  for (const { base } of dropped.reverse()) removeAt(copy, base);
   return copy.render();
 }
 

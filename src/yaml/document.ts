@@ -1,12 +1,11 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Failure, type Site } from '../findings/failure.ts';
 import { splice } from './edit/splice.ts';
 import { outlineOf } from './read/outline.ts';
 import { parseSlice } from './read/parse.ts';
 import { collectionOver } from './read/slices.ts';
 import { scalarOf } from './scalar.ts';
-import type { Entry, Node, Source } from './tree.ts';
-import { valueOf } from './value.ts';
+import { duplicate, type Entry, type Node, type Source } from './tree.ts';
+import { readsAs, valueOf } from './value.ts';
 
 /** Helm 4 names each object's template in this annotation, and takes it out again afterwards. */
 export const FILENAME_MARKER = 'postrenderer.helm.sh/postrender-filename';
@@ -33,9 +32,12 @@ export class Document {
   template: string | undefined;
   /** Where the text starts that Go does not read, because it comes after the end of the object. */
   ignoredFrom: number | undefined;
-  private readonly view: Source;
+  /** Whether its outline was not certain. Only then can it hold anchors, aliases, tags and merges. */
+  parsedWhole = false;
+  /** Whether an edit took some of its text to another place. */
+  rearranged = false;
+  readonly view: Source;
   private tree: Node | undefined;
-  private parsedWhole = false;
 
   constructor(
     readonly position: Position,
@@ -69,6 +71,13 @@ export class Document {
     return outline.rows.length > 0 ? collectionOver(source, outline.rows, 0, outline.rows.length) : scalarOf(null);
   }
 
+  /** The document with its edits so far. Neither sees the other's later edits. */
+  clone(): Document {
+    const { root, edited, template, ignoredFrom, parsedWhole, rearranged } = this;
+    const state = { tree: duplicate(root), edited, template, ignoredFrom, parsedWhole, rearranged };
+    return Object.assign(new Document(this.position, this.separator, this.body), state);
+  }
+
   /** False only when no key or string in the entry can hold any of the words. */
   mayMention(entry: Entry | undefined, words: readonly string[]): boolean {
     if (this.parsedWhole || (entry ? entry.touched : this.edited)) return true;
@@ -87,15 +96,15 @@ export class Document {
     const { root } = this;
     if (!this.edited || root.type === 'scalar') return this.body;
     const body = splice(this.body, this.view.text, root);
-    if (this.parsedWhole) this.assertReadsBack(body);
+    if (this.parsedWhole || this.rearranged) this.assertReadsBack(body);
     return body;
   }
 
-  /** A document that needed a whole parse may hold YAML so rare that no splice fits it, such as an alias as a key. */
+  /** Some YAML is so rare that no splice fits it, such as an alias as a key. */
   private assertReadsBack(body: string): void {
     let same = false;
     try {
-      same = isDeepStrictEqual(valueOf(new Document(this.position, '', body).root), valueOf(this.root));
+      same = readsAs(new Document(this.position, '', body).root, valueOf(this.root));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
     }

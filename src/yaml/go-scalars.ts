@@ -40,6 +40,20 @@ export function isPlainSafe(text: string): boolean {
   return /^[A-Za-z/][\w./-]*$/.test(text) && !WORDS.has(text);
 }
 
+/** Whether the text needs no escape, but for its line feeds. */
+export function isPrintable(text: string): boolean {
+  return !/[^\t\n -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd\u{10000}-\u{10ffff}]/u.test(text);
+}
+
+/** Whether `|` or `|-` can hold the text. Blank space at either end would need more, and is lost where text is trimmed. */
+export function isLiteralSafe(text: string): boolean {
+  return text.includes('\n') && isPrintable(text) && !/^\s|\s\n$|[^\S\n]$|\n[ \t]+\n/.test(text);
+}
+
+export function spell(value: Exclude<Primitive, string>): string {
+  return String(value).replace('Infinity', '.inf').replace('NaN', '.nan');
+}
+
 /** A JSON string that Go's YAML reader takes too: it refuses these characters raw, or reads them as line breaks. */
 export function doubleQuote(text: string): string {
   return JSON.stringify(text).replace(

@@ -1,5 +1,5 @@
 import { CST } from 'yaml';
-import { doubleQuote, isPlainSafe, resolvePlain, type Primitive } from './go-scalars.ts';
+import { doubleQuote, isLiteralSafe, isPlainSafe, resolvePlain, spell, type Primitive } from './go-scalars.ts';
 import { problemOf } from './problems.ts';
 import type { Scalar, Source } from './tree.ts';
 
@@ -19,8 +19,20 @@ export function scalarAt(source: Source, start: number, end: number, indent: num
 
 /** A new scalar that Go reads as this value. */
 export function scalarOf(value: Primitive): Scalar {
-  if (typeof value !== 'string') return { type: 'scalar', style: 'plain', spelling: String(value) };
+  if (typeof value !== 'string') return { type: 'scalar', style: 'plain', spelling: spell(value) };
   return isPlainSafe(value) ? { type: 'scalar', style: 'plain', spelling: value } : quoted(value);
+}
+
+/** As `scalarOf`, but text of several lines becomes a literal block where every reader takes that the same way. */
+export function readableScalarOf(value: Primitive): Scalar {
+  if (typeof value !== 'string' || !isLiteralSafe(value)) return scalarOf(value);
+  return { type: 'scalar', style: 'block', spelling: literal(value, '', '\n', '  '), decoded: value };
+}
+
+/** `comment` follows the header. */
+export function literal(text: string, comment: string, eol: string, indent: string): string {
+  const lines = text.replace(/\n$/, '').split('\n');
+  return [`${text.endsWith('\n') ? '|' : '|-'}${comment}`, ...lines.map((line) => line && indent + line)].join(eol);
 }
 
 export function quoted(text: string): Scalar {
@@ -43,7 +55,7 @@ export function primitiveOf(scalar: Scalar): Primitive {
 /** Kubernetes makes every key a string, after typing it: `on` is the key "true". */
 export function keyOf(scalar: Scalar): string {
   const key = primitiveOf(scalar);
-  return typeof key === 'number' ? String(key).replace('Infinity', '.inf').replace('NaN', '.nan') : String(key);
+  return typeof key === 'string' ? key : spell(key);
 }
 
 function decode(scalar: Scalar): string {

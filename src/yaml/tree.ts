@@ -17,6 +17,8 @@ export interface Scalar {
   readonly tag?: string;
   /** Absent on a scalar that we made. `indent` is the column of the collection that holds it. */
   readonly origin?: { readonly source: Source; readonly start: number; readonly end: number; readonly indent: number };
+  /** An alias or a merge supplies it, so its text is not its own. */
+  readonly isEcho?: boolean;
   decoded?: string;
 }
 
@@ -34,6 +36,19 @@ export interface Place {
   readonly inline: boolean;
 }
 
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The comments that came along with a copied or moved entry. Lines are indented as if the entry stood at column 0. */
+export interface Comments {
+  readonly above: readonly string[];
+  /** With the space before it; empty where there is none. */
+  readonly beside: string;
+  readonly below: readonly string[];
+}
+
 /** A key and its value, or a list item. Edits are marks on entries, which `splice.ts` turns into text. */
 export interface Entry {
   key: string;
@@ -42,6 +57,9 @@ export interface Entry {
   readonly place?: Place;
   change?: 'respelt' | 'replaced' | 'removed';
   renamed?: boolean;
+  comments?: Comments;
+  /** On an entry that moved away: the text that went with it, comments included. */
+  vacated?: Span;
   /** Something at or below this entry was edited. */
   touched?: boolean;
   /** The node that an alias names. `value` is a copy of it, so neither sees the other's edits. */
@@ -55,7 +73,10 @@ export interface Entry {
 export class Collection {
   /** Entries as written and added, removed ones included. Undefined until something asks for them. */
   loaded: Entry[] | undefined;
-  private readonly load: (() => Entry[]) | undefined;
+  /** Reads the entries afresh at each call. */
+  readonly load: (() => Entry[]) | undefined;
+  /** On a copy: the text in the source that is written for it. */
+  span: Span | undefined;
   private cachedFields: Map<string, Entry> | undefined;
   private cachedItems: Entry[] | undefined;
 
@@ -104,17 +125,49 @@ export class Collection {
     this.cachedItems?.push(entry);
   }
 
+  /** Puts an item before the one at this index, or last. */
+  insert(index: number, entry: Entry): void {
+    const next = this.items[index];
+    if (!next) return this.add(entry);
+    this.entries.splice(this.entries.indexOf(next, index), 0, entry);
+    this.items.splice(index, 0, entry);
+  }
+
   /** Takes the entry out, and any that it overrode, since those would count again. */
   remove(entry: Entry): void {
     for (let gone: Entry | undefined = entry; gone; gone = gone.shadows) gone.change = 'removed';
     this.cachedFields?.delete(entry.key);
-    this.cachedItems = undefined;
+    this.cachedItems?.splice(this.cachedItems.lastIndexOf(entry), 1);
   }
 
   /** To be called after changing keys or roles directly. */
   reindex(): void {
     this.cachedFields = this.cachedItems = undefined;
   }
+}
+
+export type Placed = Entry & { readonly place: Place };
+
+export function isPlaced(entry: Entry): entry is Placed {
+  return entry.place !== undefined;
+}
+
+export function stays(entry: Entry): entry is Placed {
+  return isPlaced(entry) && entry.change !== 'removed';
+}
+
+/** A node with its edits so far, which later edits of the first do not reach. What was not read yet stays unread. */
+export function duplicate<Kind extends Node>(node: Kind, twins = new Map<Node, Node>()): Kind {
+  if (node.type === 'scalar') return node;
+  const entries = node.loaded?.map((entry) => ({
+    ...entry,
+    value: duplicate(entry.value, twins),
+    anchor: entry.anchor && (twins.get(entry.anchor) ?? entry.anchor),
+  }));
+  const twin = new Collection(node.type, node.style, entries ?? node.load ?? []);
+  twin.span = node.span;
+  twins.set(node, twin);
+  return twin as Kind;
 }
 
 export function entryAt(root: Node, path: Path): Entry | undefined {

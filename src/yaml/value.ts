@@ -1,6 +1,6 @@
 import type { Primitive } from './go-scalars.ts';
 import { primitiveOf, scalarOf } from './scalar.ts';
-import { Collection, type Entry, type Node } from './tree.ts';
+import { Collection, type Entry, type Node, type Scalar } from './tree.ts';
 
 /** Data as Kubernetes reads it. An integer too large for a number is a bigint. */
 export type Value = Primitive | Value[] | Fields;
@@ -22,14 +22,34 @@ export function valueOf(node: Node): Value {
   return Object.fromEntries([...node.fields].map(([key, entry]) => [key, valueOf(entry.value)]));
 }
 
-export function nodeOf(value: Value): Node {
-  if (Array.isArray(value)) return made('list', [...value.entries()], nodeOf);
-  return isFields(value) ? made('map', Object.entries(value), nodeOf) : scalarOf(value);
+/** Whether the node reads as the value. The order of keys does not count. */
+export function readsAs(node: Node, value: Value | undefined): boolean {
+  if (node.type === 'scalar') {
+    const primitive = primitiveOf(node);
+    return primitive === value || Object.is(primitive, value);
+  }
+  if (node.type === 'list') {
+    const { items } = node;
+    return (
+      Array.isArray(value) && value.length === items.length && items.every((item, at) => readsAs(item.value, value[at]))
+    );
+  }
+  if (!isFields(value) || Object.keys(value).length !== node.fields.size) return false;
+  for (const [key, entry] of node.fields)
+    if (!Object.hasOwn(value, key) || !readsAs(entry.value, value[key])) return false;
+  return true;
 }
 
-/** A copy with no place in the source. Scalars never change, so they are shared. */
-export function copyOf(node: Node): Node {
-  return node.type === 'scalar' ? node : made(node.type, [...node.children()], (entry) => copyOf(entry.value));
+export function nodeOf(value: Value, scalar: (value: Primitive) => Scalar = scalarOf): Node {
+  const convert = (child: Value): Node => nodeOf(child, scalar);
+  if (Array.isArray(value)) return made('list', [...value.entries()], convert);
+  return isFields(value) ? made('map', Object.entries(value), convert) : scalar(value);
+}
+
+/** What an alias of the node reads as: a copy with no place in the source. */
+export function echoOf(node: Node): Node {
+  if (node.type === 'scalar') return { ...node, isEcho: true };
+  return made(node.type, [...node.children()], (entry) => echoOf(entry.value));
 }
 
 function made<T>(type: 'map' | 'list', pairs: [string | number, T][], convert: (from: T) => Node): Collection {

@@ -1,133 +1,114 @@
 // Edits mark the tree, so later reads see them at once. The text is spliced once, when the document is written.
+// Each edit says whether it changed anything. The caller has checked that the path fits the maps and lists on it.
 import type { Path } from '../../findings/path.ts';
-import { isPlainSafe } from '../go-scalars.ts';
-import { primitiveOf, quoted, scalarOf, textOf } from '../scalar.ts';
-import { Collection, type Entry, type Node, type Scalar } from '../tree.ts';
-import { nodeOf, type Value } from '../value.ts';
+import type { Document } from '../document.ts';
+import { primitiveOf, readableScalarOf, scalarOf, textOf } from '../scalar.ts';
+import { Collection, entryAt, nodeAt, type Entry } from '../tree.ts';
+import { isNull, nodeOf, readsAs, valueOf, type Value } from '../value.ts';
+import { Carrier } from './carry.ts';
+import { own, reach, replace } from './marks.ts';
+import { replaceParts, type Replacement } from './respell.ts';
+import { update } from './update.ts';
 
-/** A part of a string to replace: `from` stands at `index`. */
-export interface Replacement {
-  readonly index: number;
-  readonly from: string;
-  readonly to: string;
-}
+export type { Replacement };
 
-/** Sets a value, making the maps on the way that are absent or null. An index one past a list's end appends. */
-export function setAt(root: Collection, path: Path, value: Value): void {
-  const entry = reach(root, path);
-  const old = entry.value;
-  if (typeof value === 'string' && old.type === 'scalar' && (old.style === 'single' || old.style === 'double')) {
-    const spelling = old.style === 'single' && isPlainSafe(value) ? `'${value}'` : quoted(value).spelling;
-    if (respell(entry, { ...old, style: spelling.startsWith("'") ? 'single' : 'double', spelling }, value)) return;
-  }
-  replace(entry, nodeOf(value));
-}
-
-export function removeAt(root: Collection, path: Path): void {
-  const parent = path.length > 1 ? reach(root, path.slice(0, -1)).value : root;
-  const entry = parent.type === 'scalar' ? undefined : own(parent, path.at(-1) ?? '');
-  if (entry && parent.type !== 'scalar') parent.remove(entry);
-}
-
-/** Gives an entry another key, which its map must not have, and leaves the bytes of its value alone. */
-export function renameAt(root: Collection, path: Path, key: string): void {
-  const entry = reach(root, path);
-  const parent = path.length > 1 ? reach(root, path.slice(0, -1)).value : root;
-  if (parent.type !== 'map') return;
-  if (entry.shadows) parent.remove(entry.shadows);
-  entry.key = key;
-  entry.renamed = true;
-  parent.reindex();
-}
-
-/** Replaces parts of a string where they stand, so its style, folding and escapes stay. The parts are in order. */
-export function rewriteAt(root: Collection, path: Path, text: string, replacements: readonly Replacement[]): string {
-  const entry = reach(root, path);
-  const wanted = applyReplacements(text, replacements);
-  const old = entry.value;
-  if (old.type === 'scalar') {
-    const spelling = applyReplacements(old.spelling, inSpelling(old, replacements));
-    if (respell(entry, { ...old, spelling }, wanted)) return wanted;
-  }
-  replace(entry, scalarOf(wanted));
-  return wanted;
-}
-
-function applyReplacements(text: string, replacements: readonly Replacement[]): string {
-  let result = '';
-  let done = 0;
-  for (const { index, from, to } of replacements) {
-    result += text.slice(done, index) + to;
-    done = index + from.length;
-  }
-  return result + text.slice(done);
-}
-
-/** The nth occurrence in the text is taken to be the nth in the spelling; `respell` catches where escapes upset that. */
-function inSpelling(scalar: Scalar, replacements: readonly Replacement[]): Replacement[] {
-  const text = textOf(scalar);
-  const bodyStart = scalar.style === 'block' ? scalar.spelling.indexOf('\n') : 0;
-  const cursors = new Map<string, { inText: number; spelt: number }>();
-  return replacements.map((replacement) => {
-    const { from, index } = replacement;
-    const cursor = cursors.get(from) ?? { inText: -1, spelt: bodyStart - 1 };
-    cursors.set(from, cursor);
-    do {
-      cursor.inText = text.indexOf(from, cursor.inText + 1);
-      cursor.spelt = scalar.spelling.indexOf(from, cursor.spelt + 1);
-    } while (cursor.inText !== -1 && cursor.spelt !== -1 && cursor.inText < index);
-    return { ...replacement, index: Math.max(cursor.spelt, 0) };
-  });
-}
-
-/** Puts a new spelling in the old one's place, if it reads as the wanted string. */
-function respell(entry: Entry, draft: Scalar, wanted: string): boolean {
-  if (!draft.origin || entry.anchor || entry.change === 'replaced') return false;
-  let readable = true;
-  const probe = { ...draft.origin.source, fail: (): never => (readable = false) as never };
-  const value = primitiveOf({ ...draft, decoded: undefined, origin: { ...draft.origin, source: probe } });
-  if (!readable || value !== wanted) return false;
-  entry.value = { ...draft, decoded: draft.tag ? undefined : wanted };
-  entry.change = 'respelt';
+/**
+ * Gives a node the wanted value, and marks only what differs. It makes the maps on the way that are absent or null.
+ * An index one past a list's end appends.
+ */
+export function setAt(document: Document, path: Path, value: Value): boolean {
+  const entry = path.length === 0 ? { key: '', value: document.root } : entryAt(document.root, path);
+  if (entry && !update(document, entry, value)) return false;
+  const reached = touch(document, path);
+  if (!entry) replace(reached, nodeOf(value, readableScalarOf));
   return true;
 }
 
-function replace(entry: Entry, node: Node): void {
-  entry.value = node;
-  entry.change = 'replaced';
+/** Puts an item into a list, before the one at the path's last index. */
+export function insertAt(document: Document, path: Path, value: Value): boolean {
+  const holder = touch(document, path.slice(0, -1));
+  if (isNull(holder.value)) replace(holder, new Collection('list', 'made', []));
+  const item = { key: '', value: nodeOf(value, readableScalarOf), touched: true };
+  (holder.value as Collection).insert(Number(path.at(-1)), item);
+  return true;
 }
 
-/** The entry at a path, made if need be, with every entry on the way marked as touched. */
-function reach(root: Collection, path: Path): Entry {
-  let entry: Entry = { key: '', value: root };
-  for (const step of path) {
-    if (entry.value.type === 'scalar')
-      replace(entry, new Collection(typeof step === 'string' ? 'map' : 'list', 'made', []));
-    const parent = entry.value as Collection;
-    let child = own(parent, step);
-    if (!child) parent.add((child = { key: String(step), value: scalarOf(null) }));
-    child.touched = true;
-    entry = child;
-  }
-  return entry;
+export function removeAt(document: Document, path: Path): boolean {
+  const entry = entryAt(document.root, path);
+  if (entry) ownerOf(document, path).remove(entry);
+  return entry !== undefined;
 }
 
-/** A child that is the collection's own. Where a merge supplies the key, the merge is written out first. */
-function own(parent: Collection, step: string | number): Entry | undefined {
-  const child = parent.child(step);
-  let supplied = false;
-  for (let entry = child; entry; entry = entry.shadows) supplied ||= entry.role === 'inherited';
-  if (supplied) flattenMerges(parent);
-  return child;
-}
-
-function flattenMerges(map: Collection): void {
-  const { fields } = map;
-  for (const entry of map.entries) {
-    const winner = fields.get(entry.key);
-    const lostToMerge = winner !== entry && (entry.role === 'inherited' || winner?.role === 'inherited');
-    if (entry.role === 'merge' || lostToMerge) entry.change = 'removed';
-  }
-  for (const entry of map.entries) if (entry.role === 'inherited') entry.role = undefined;
+/** Gives an entry another key, in place of any entry with that key. The bytes of its value stay. */
+export function renameAt(document: Document, path: Path, key: string): boolean {
+  const entry = entryAt(document.root, path);
+  if (!entry || typeof path.at(-1) !== 'string' || path.at(-1) === key) return false;
+  removeAt(document, [...path.slice(0, -1), key]);
+  const map = ownerOf(document, path);
+  if (entry.shadows) map.remove(entry.shadows);
+  Object.assign(entry, { key, renamed: true, touched: true });
   map.reindex();
+  return true;
+}
+
+export function rewriteAt(document: Document, path: Path, replacements: readonly Replacement[]): boolean {
+  const old = nodeAt(document.root, path);
+  if (old?.type !== 'scalar' || replacements.every(({ from, to }) => from === to)) return false;
+  if (old.origin) document.assertExact(old.origin.start, old.origin.end);
+  const value = primitiveOf(old);
+  replaceParts(touch(document, path), old, typeof value === 'string' ? value : textOf(old), replacements);
+  return true;
+}
+
+/** Writes the node at `from` at `to` as well, with its comments and its spelling. */
+export function copyAt(document: Document, from: Path, to: Path): boolean {
+  const node = nodeAt(document.root, from);
+  const there = nodeAt(document.root, to);
+  if (!node || (there && readsAs(there, valueOf(node)))) return false;
+  put(document, to, carriedFrom(document, from));
+  return true;
+}
+
+/** As `copyAt`, and removes the node at `from`. Both paths are those before the move. */
+export function moveAt(document: Document, from: Path, to: Path): boolean {
+  const entry = entryAt(document.root, from);
+  const shared = from.slice(0, to.length).every((step, depth) => step === to[depth]);
+  if (!entry || (shared && from.length === to.length)) return false;
+  const carrier = new Carrier(document, ownerOf(document, from));
+  const carried = carrier.copy(entry);
+  // Where one path leads through the other, no entry is left over to remove.
+  if (shared && from.length < to.length) {
+    replace(touch(document, from), scalarOf(null));
+    carried.comments = undefined;
+  }
+  put(document, to, carried);
+  if (shared) return true;
+  carrier.vacate(entry);
+  return removeAt(document, from);
+}
+
+/** A copy of the node at a path, to be written at another. */
+export function carriedFrom(document: Document, path: Path): Entry {
+  const entry = entryAt(document.root, path);
+  const parent = nodeAt(document.root, path.slice(0, -1)) as Collection;
+  const carrier = new Carrier(document, parent);
+  return entry ? carrier.copy(entry) : { key: '', value: carrier.copyAll() };
+}
+
+function put(document: Document, path: Path, { value, comments }: Entry): void {
+  const entry = touch(document, path);
+  replace(entry, value);
+  entry.comments = comments;
+}
+
+/** The collection that holds the entry at a path, ready to be edited. */
+function ownerOf(document: Document, path: Path): Collection {
+  const parent = touch(document, path.slice(0, -1)).value as Collection;
+  own(parent, path.at(-1) ?? '');
+  return parent;
+}
+
+function touch(document: Document, path: Path): Entry {
+  document.edited = true;
+  return reach(document.root, path);
 }

@@ -1,136 +1,65 @@
 // Turns the marks that edits left on a tree into splices of the original text.
-import { isDeepStrictEqual } from 'node:util';
-import { isBreak, lineEnd, lineStart, nextLine, skipSpaces } from '../read/extents.ts';
-import type { Collection, Entry, Node, Place } from '../tree.ts';
-import { valueOf } from '../value.ts';
-import { isOneLine, writeBlock, writeBlockEntry, writeFlow, writeFlowEntry, writeKey } from './write.ts';
+import { columnOf, lineEnd, lineStart, skipSpaces } from '../read/extents.ts';
+import { isPlaced, stays, type Collection, type Node, type Placed } from '../tree.ts';
+import { readsAs, valueOf } from '../value.ts';
+import { ownsLine } from './comments.ts';
+import { pad, shift, splitLines } from './lines.ts';
+import { spliceEntries, type Output } from './splice-entries.ts';
+import { Splices } from './splices.ts';
+import { below, Writer, type Excerpt } from './write.ts';
 
-interface Splice {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-}
-
-type Placed = Entry & { readonly place: Place };
+const COMMENT = /[ \t]+#[^\r\n]*/y;
 
 /** `view` is the text that the tree was read from; `original` has the same offsets and the real line breaks. */
 export function splice(original: string, view: string, root: Collection): string {
-  const splicer = new Splicer(view, root);
-  let result = '';
-  let done = 0;
-  for (const { start, end, text } of splicer.splices.sort((a, b) => a.start - b.start)) {
-    result += original.slice(done, Math.max(done, start)) + text;
-    done = Math.max(done, end);
-  }
-  return result + original.slice(done);
+  const [eol, writer] = [view.includes('\r\n') ? '\r\n' : '\n', writerFor(view, root)];
+  if (root.entries.some(stays)) return new Splicer(view, eol, writer, root).splices.applyTo(original);
+  const preamble = /^(?:[ \t]*(?:#.*)?\r?\n)*/.exec(view)?.[0].length;
+  return original.slice(0, preamble) + writer.document(root).replaceAll('\n', eol);
 }
 
-function isPlaced(entry: Entry): entry is Placed {
-  return entry.place !== undefined;
+/** Writes new nodes in the manner of the document, and copied ones with its text. */
+export function writerFor(view: string, root: Node): Writer {
+  const writer: Writer = new Writer(root.style === 'flow', (copy): Excerpt => {
+    const start = copy.span?.start ?? 0;
+    const text = new Splicer(view, '\n', writer, copy).splices.applyTo(view, copy.span);
+    if (copy.style === 'flow') {
+      const lines = splitLines(text);
+      const least = lines.slice(1).reduce((column, line) => Math.min(column, skipSpaces(line, 0)), Infinity);
+      return { lines, column: least };
+    }
+    const lines = splitLines(pad(columnOf(view, start)) + text);
+    const column = columnOf(view, copy.entries.find(isPlaced)?.place.start ?? 0);
+    return { lines: lines[0]?.trim() ? lines : lines.slice(1), column };
+  });
+  return writer;
 }
 
-function stays(entry: Entry): entry is Placed {
-  return isPlaced(entry) && entry.change !== 'removed';
-}
-
-class Splicer {
-  readonly splices: Splice[] = [];
+class Splicer implements Output {
+  readonly splices: Splices;
   /** The nodes that keep their place, and with it their anchor. */
   private readonly kept = new Map<Node | object, Node>();
-  private readonly eol: string;
-  private readonly json: boolean;
 
   constructor(
-    private readonly view: string,
+    readonly view: string,
+    eol: string,
+    readonly writer: Writer,
     root: Collection,
   ) {
-    this.eol = view.includes('\r\n') ? '\r\n' : '\n';
-    this.json = root.style === 'flow';
+    this.splices = new Splices(eol);
     this.collection(root);
   }
 
-  private put(start: number, end: number, text: string): void {
-    this.splices.push({ start, end, text });
-  }
-
-  private lines(lines: readonly string[]): string {
-    return lines.map((line) => this.eol + line).join('');
-  }
-
-  private column(place: Place): number {
-    return place.start - lineStart(this.view, place.start);
-  }
-
   private collection(collection: Collection): void {
-    const entries = collection.loaded ?? [];
-    const placed = entries.filter(isPlaced);
-    placed.forEach((entry) => stays(entry) && this.entry(entry, collection));
-    const added = entries.filter((entry) => !entry.place && !entry.role && entry.change !== 'removed');
-    if (added.length === 0 && placed.every(stays)) return;
-    const stepOf = (entry: Entry): string | number => (collection.type === 'map' ? entry.key : 0);
-    const staying = placed.filter(stays);
-    // After a one-line entry, a new key is near the top and easy to see: `namespace` lands under `name`.
-    const last =
-      (collection.style === 'block' && collection.type === 'map' && staying.findLast((entry) => entry.place.inline)) ||
-      staying.at(-1);
-    if (!last) return;
-    if (collection.style === 'block') {
-      this.cutLines(placed);
-      const lines = added.flatMap((entry) => writeBlockEntry(stepOf(entry), entry.value, this.column(last.place)));
-      const at = lineEnd(this.view, last.place.end);
-      this.put(at, at, this.lines(lines));
-    } else {
-      const text = added.map((entry) => `, ${writeFlowEntry(stepOf(entry), entry.value, this.json)}`).join('');
-      this.cutFlow(placed, last, text);
-    }
-  }
-
-  private cutLines(placed: readonly Placed[]): void {
-    let previous: Place | undefined;
-    for (const { place, change } of placed) {
-      if (change !== 'removed') {
-        previous = place;
-        continue;
-      }
-      const line = lineStart(this.view, place.start);
-      const ownsLine = line > 0 && skipSpaces(this.view, line) === place.start;
-      const end = lineEnd(this.view, place.end);
-      this.put(
-        ownsLine ? lineEnd(this.view, line - 1) : place.start,
-        previous?.inline === false ? this.pastFiller(end, place) : end,
-        '',
-      );
-    }
-  }
-
-  /** Blank lines and deep comments after a cut would join a block scalar that ends just before it. */
-  private pastFiller(from: number, place: Place): number {
-    const { view } = this;
-    let end = from;
-    for (let line = nextLine(view, end); line < view.length; line = nextLine(view, end)) {
-      const at = skipSpaces(view, line);
-      if (!isBreak(view.charCodeAt(at)) && (view[at] !== '#' || at - line <= this.column(place))) break;
-      end = lineEnd(view, at);
-    }
-    return end;
-  }
-
-  /** Each removed entry goes with one comma. `appended` takes the place of what follows the last that stays. */
-  private cutFlow(placed: readonly Placed[], last: Placed, appended: string): void {
-    placed.slice(0, placed.indexOf(last)).forEach((entry, index) => {
-      if (entry.change === 'removed') this.put(entry.place.start, (placed[index + 1] ?? last).place.start, '');
-    });
-    // To Go, `a:,` and `!tag,` are each one word.
-    const gap =
-      /[\w"'\]}]/.test(this.view.charAt(last.place.end - 1)) && this.view[last.place.valueStart] !== '!' ? '' : ' ';
-    this.put(last.place.end, (placed.at(-1) ?? last).place.end, gap + appended);
+    for (const entry of collection.loaded ?? []) if (stays(entry)) this.entry(entry, collection);
+    spliceEntries(this, collection);
   }
 
   private entry(entry: Placed, parent: Collection): void {
     const { place, value } = entry;
     if (entry.renamed) {
       const explicit = /^\?\s/.test(this.view.slice(place.start, place.keyEnd)) ? '? ' : '';
-      this.put(place.start, place.keyEnd, explicit + writeKey(entry.key, this.json));
+      this.splices.put(place.start, place.keyEnd, explicit + this.writer.key(entry.key));
     }
     if (this.needsRewriting(entry)) return this.rewrite(entry, parent);
     if (entry.anchor) return;
@@ -140,7 +69,7 @@ class Splicer {
     } else if (value.origin) {
       // A respelt scalar is a new node with the old one's origin.
       this.kept.set(value.origin, value);
-      if (entry.change === 'respelt') this.put(value.origin.start, value.origin.end, value.spelling);
+      if (entry.change === 'respelt') this.splices.put(value.origin.start, value.origin.end, value.spelling);
     }
   }
 
@@ -148,29 +77,55 @@ class Splicer {
     if (anchor) {
       // An alias stays one for as long as its anchor is there and reads as it should.
       const now = this.kept.get(anchor.type === 'scalar' ? (anchor.origin ?? anchor) : anchor);
-      return !now || !isDeepStrictEqual(valueOf(now), valueOf(value));
+      return !now || !readsAs(now, valueOf(value));
     }
     if (change === 'replaced') return true;
     if (value.type === 'scalar' || !touched) return false;
     return value.style === 'braceless' || !value.entries.some(stays);
   }
 
-  private rewrite({ place, value }: Placed, parent: Collection): void {
-    const { indicatorEnd, valueStart, end } = place;
-    const inBlock = parent.style === 'block';
-    if (indicatorEnd === -1 && parent.type === 'map') {
-      const colon = inBlock ? `${this.eol}${' '.repeat(this.column(place))}: ` : ': ';
-      return this.put(end, end, colon + writeFlow(value, this.json));
-    }
+  private rewrite(entry: Placed, parent: Collection): void {
+    const { view, splices } = this;
+    const { place, value } = entry;
+    const lacksColon = place.indicatorEnd === -1 && parent.type === 'map';
+    if (parent.style === 'block' && !lacksColon) return this.rewriteInBlock(entry);
+    const column = (): number => columnOf(view, place.start);
+    const text = this.writer.flow(value, column).replaceAll('\n', splices.eol);
+    if (!lacksColon) return this.putInline(entry, text);
+    splices.put(place.end, place.end, `${parent.style === 'block' ? splices.eol + pad(column()) : ''}: ${text}`);
+  }
+
+  private putInline({ place }: Placed, text: string): void {
+    const { indicatorEnd, valueStart, end, inline } = place;
     const gap = this.view[end] === '#' ? ' ' : '';
-    if (inBlock && value.type !== 'scalar' && !isOneLine(value)) {
-      const at = lineEnd(this.view, end);
-      this.put(indicatorEnd, end, gap);
-      this.put(at, at, this.lines(writeBlock(value, this.column(place) + 2)));
-    } else if (place.inline && valueStart < end) {
-      this.put(valueStart, end, writeFlow(value, this.json) + gap);
-    } else {
-      this.put(indicatorEnd, end, ` ${writeFlow(value, this.json)}${gap}`);
+    if (inline && valueStart < end) this.splices.put(valueStart, end, text + gap);
+    else this.splices.put(indicatorEnd, end, ` ${text}${gap}`);
+  }
+
+  private rewriteInBlock(entry: Placed): void {
+    const { view, splices } = this;
+    const { place, value, comments } = entry;
+    const column = columnOf(view, place.start);
+    const { head, rest, isBlock } = this.writer.value(value, column);
+    if (isBlock)
+      splices.put(place.indicatorEnd, place.end, (head && ` ${head}`) + (view[place.end] === '#' ? ' ' : ''));
+    else this.putInline(entry, [head, ...rest].join(splices.eol));
+
+    // The comment on the old last line has gone with its entry, if that moved. The one after the colon stays.
+    const at = lineEnd(view, place.end);
+    const vacated = value.type === 'scalar' ? undefined : value.loaded?.findLast(isPlaced)?.vacated;
+    if (vacated && entry.change !== 'replaced') splices.put(place.end, vacated.end, '');
+    COMMENT.lastIndex = place.indicatorEnd;
+    const kept = isBlock || !place.inline ? COMMENT.exec(view)?.[0] : undefined;
+    splices.put(at, at, (COMMENT.lastIndex < place.end ? (kept ?? '') : '') + (comments?.beside ?? ''));
+
+    const above = comments?.above ?? [];
+    const hasRoom = ownsLine(view, place);
+    if (hasRoom && above.length > 0) {
+      splices.putLines(lineEnd(view, lineStart(view, place.start) - 1), shift(above, 0, column), column);
     }
+    const [first, lines] = [`${pad(column)}- ${head}`, isBlock ? rest : []];
+    const after = below([first, ...lines], [...(hasRoom ? [] : above), ...(comments?.below ?? [])], column);
+    splices.putLines(at, [...lines, ...after], column, [first]);
   }
 }

@@ -1,7 +1,7 @@
 // Aliases and merges are copied out as they are read, so that no edit can show in a second place.
 import { aliasesExplode, MAX_DEPTH, TOO_DEEP } from '../limits.ts';
 import type { Entry, Node, Source } from '../tree.ts';
-import { copyOf } from '../value.ts';
+import { echoOf } from '../value.ts';
 
 /** A long string costs its readers as much as one node for each of this many characters. */
 const CHARACTERS_PER_NODE = 64;
@@ -30,7 +30,7 @@ export class Anchors {
       this.source.fail(offset, 'broken YAML: a value starts with "*", but no anchor of that name is before it');
     this.written++;
     this.weigh(anchor, offset, depth);
-    return { value: copyOf(anchor), anchor };
+    return { value: echoOf(anchor), anchor };
   }
 
   private weigh(node: Node, offset: number, depth: number): void {
@@ -53,7 +53,7 @@ export function withInherited(merge: Entry, source: Source): Entry[] {
   const maps = merge.value.type === 'list' ? merge.value.items.map((item) => item.value).reverse() : [merge.value];
   const inherited = maps.flatMap((map) => {
     if (map.type !== 'map') source.fail(merge.place?.start ?? 0, 'broken YAML: "<<" takes a map or a list of maps');
-    return [...map.fields].map(([key, entry]): Entry => ({ key, value: copyOf(entry.value), role: 'inherited' }));
+    return [...map.fields].map(([key, entry]): Entry => ({ key, value: echoOf(entry.value), role: 'inherited' }));
   });
   return [merge, ...inherited];
 }

@@ -47,6 +47,10 @@ export function lineStart(text: string, at: number): number {
   return at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1;
 }
 
+export function columnOf(text: string, at: number): number {
+  return at - lineStart(text, at);
+}
+
 /** The offset of the line's break, before the CR of a CRLF. */
 export function lineEnd(text: string, at: number): number {
   const end = text.indexOf('\n', at);

@@ -1,0 +1,90 @@
+// Copies of entries that are written with their own text at another place in the document.
+import type { Document } from '../document.ts';
+import { columnOf, lineEnd } from '../read/extents.ts';
+import { Collection, duplicate, isPlaced } from '../tree.ts';
+import type { Comments, Entry, Node, Placed, Span } from '../tree.ts';
+import { commentLines, headStart, ownsLine, tailEnd } from './comments.ts';
+
+/** Anchors, aliases and merges mean something else in another place. Tags and `?` can stand outside an entry's span. */
+const BOUND_TO_PLACE = /[&*!?]|<</;
+const COMMENT = /(?:[ \t]+[&!]\S*)*([ \t]*#[^\r\n]*)/y;
+
+/** Copies entries of one collection. */
+export class Carrier {
+  private readonly text: string;
+  private previous: Map<Entry, Placed | undefined> | undefined;
+
+  constructor(
+    private readonly document: Document,
+    private readonly parent: Collection,
+  ) {
+    this.text = document.view.text;
+  }
+
+  copy(entry: Entry): Entry {
+    if (entry.place) this.document.assertExact(entry.place.start, entry.place.end);
+    this.document.rearranged = true;
+    const value = this.copyValue(entry);
+    const comments = this.isInBlock(entry) ? this.commentsOf(entry, value) : entry.comments;
+    return { key: entry.key, value, comments };
+  }
+
+  /** The collection, written entry by entry. */
+  copyAll(): Collection {
+    const entries = [...this.parent.children()].map(([, entry]) => this.copy(entry));
+    return new Collection(this.parent.type, 'made', entries);
+  }
+
+  /** Says that the entry's comments have gone with its copy. */
+  vacate(entry: Entry): void {
+    if (this.isInBlock(entry)) entry.vacated = this.extentOf(entry);
+  }
+
+  private isInBlock(entry: Entry): entry is Placed {
+    return this.parent.style === 'block' && isPlaced(entry);
+  }
+
+  private copyValue({ value, place, change }: Entry): Node {
+    if (value.type === 'scalar' || value.style === 'made' || value.span) return duplicate(value);
+    const isBound =
+      !place || (this.document.parsedWhole && BOUND_TO_PLACE.test(this.text.slice(place.start, place.end)));
+    if (isBound || change === 'replaced' || value.style === 'braceless')
+      return new Carrier(this.document, value).copyAll();
+    const copy = duplicate(value);
+    const first = value.style === 'block' ? value.entries.find(isPlaced)?.place : undefined;
+    copy.span = first
+      ? {
+          start: ownsLine(this.text, first) ? lineEnd(this.text, place.indicatorEnd) : first.start,
+          end: lineEnd(this.text, place.end),
+        }
+      : { start: place.valueStart, end: place.end };
+    return copy;
+  }
+
+  private extentOf(entry: Placed): Span {
+    if (!this.previous) {
+      const placed = this.parent.entries.filter(isPlaced);
+      this.previous = new Map(placed.map((each, index) => [each, placed[index - 1]]));
+    }
+    const before = this.previous.get(entry);
+    const start = headStart(this.text, entry.place, before ? tailEnd(this.text, before.place) : 0);
+    return { start, end: tailEnd(this.text, entry.place) };
+  }
+
+  private commentsOf(entry: Placed, copy: Node): Comments {
+    const { text } = this;
+    const { place, value, comments } = entry;
+    const { start, end } = this.extentOf(entry);
+    const column = columnOf(text, place.start);
+    const last = value.type !== 'scalar' && value.style === 'block' ? value.entries.findLast(isPlaced) : undefined;
+    const isLeaf = place.inline || value.type === 'scalar';
+    const between = isLeaf && place.indicatorEnd !== -1 ? text.slice(place.indicatorEnd, place.valueStart) : '';
+    const inner = last && copy.style === 'made' ? tailEnd(text, last.place) : lineEnd(text, place.end);
+    COMMENT.lastIndex = isLeaf ? place.end : place.indicatorEnd;
+    return {
+      above: [...commentLines(text.slice(start, place.start) + between, Infinity), ...(comments?.above ?? [])],
+      beside: (COMMENT.exec(text)?.[1] ?? '').replace(/^#/, ' #') + (comments?.beside ?? ''),
+      below: [...(comments?.below ?? []), ...commentLines(text.slice(inner, end), column)],
+    };
+  }
+}
