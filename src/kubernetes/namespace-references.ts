@@ -37,14 +37,15 @@ export interface TextReference {
   readonly after: RegExp;
   /** The kind of the object whose name a group in `before` or `after` captures. */
   readonly names?: 'Service' | 'ServiceAccount';
-  /** It is a reference only if the object that it names moves with us. */
-  readonly onlyIfMoving?: true;
+  /** It is a reference only if that Service moves with us, and the two words stand where a host would. */
+  readonly isShortHost?: true;
 }
 
 export const TEXT_REFERENCES: readonly TextReference[] = [
-  { before: /(?<=([\w-]{0,63})\.)/y, after: /\.svc(?![\w-])/y, names: 'Service' },
+  // Not the key of a property, as in `app.OLD.svc.enabled=true`.
+  { before: /(?<=([\w-]{0,63})\.)/y, after: /\.svc(?![\w-])(?!\.(?!cluster\.)[\w.-]{1,64} ?=)/y, names: 'Service' },
   { before: /(?<!\.)/y, after: /\.svc\.cluster\.local(?![\w-])/y },
-  { before: /(?<=([\w-]{1,64})\.)/y, after: /(?!\.[\w$%{*-])/y, names: 'Service', onlyIfMoving: true },
+  { before: /(?<=([\w-]{1,64})\.)/y, after: /(?!\.[\w$%{*-])/y, names: 'Service', isShortHost: true },
   { before: /(?<=system:serviceaccount:)/y, after: /:([\w.-]{0,253})/y, names: 'ServiceAccount' },
   { before: /(?<=system:serviceaccounts:)/y, after: /(?:)/y },
 ];
@@ -52,9 +53,9 @@ export const TEXT_REFERENCES: readonly TextReference[] = [
 export const ARGUMENT: Pattern = [/^(?:args|command)$|Args$/, EACH];
 /** An argument whose value is the next one. */
 export const NAMESPACE_FLAG = /^--?[\w.-]{0,64}namespace[\w.-]{0,64}$/i;
-/** The same with its value, alone or in a script. */
+/** The same with its value, alone or in a script. It captures the flag and what joins the two. */
 export const NAMESPACE_FLAG_IN_TEXT: TextReference = {
-  before: /(?<=(?:^|[\s"'])--?[\w.-]{0,64}namespace[\w.-]{0,64}[= ]["']?)/iy,
+  before: /(?<=(?:^|[\s"'])(--?[\w.-]{0,64}namespace[\w.-]{0,64})([= ])["']?)/iy,
   after: /$|[\s"';]/y,
 };
 

@@ -1,4 +1,4 @@
-// From Kubernetes' deprecated API migration guide.
+// From Kubernetes' deprecated API migration guide, and for alpha versions and admission policies from its source.
 
 /** `rename` needs only the new `apiVersion`; `none` has no successor that means the same. */
 export type ConversionName =
@@ -10,7 +10,9 @@ export type ConversionName =
   | 'disruption-budget'
   | 'autoscaler'
   | 'crd'
+  | 'cron-job'
   | 'webhooks'
+  | 'policy-binding'
   | 'endpoint-slice'
   | 'priority-level'
   | 'pod-security-policy';
@@ -22,6 +24,8 @@ export interface RemovedApi {
   readonly removedIn: string;
   readonly successor?: string;
   readonly conversion: ConversionName;
+  /** It is no warning while it stays: release 0.1.0 gave none, and a run under --strict must still pass. */
+  readonly isQuiet: boolean;
 }
 
 type Row = readonly [
@@ -35,6 +39,7 @@ type Row = readonly [
 
 const RBAC = 'ClusterRole ClusterRoleBinding Role RoleBinding';
 const WEBHOOKS = 'MutatingWebhookConfiguration ValidatingWebhookConfiguration';
+const POLICY = 'ValidatingAdmissionPolicy';
 const FLOW = 'flowcontrol.apiserver.k8s.io';
 
 /** A successor with no slash is a version of the same group. */
@@ -44,7 +49,7 @@ const ROWS: readonly Row[] = [
   ['apps', 'v1beta2', 'DaemonSet Deployment ReplicaSet StatefulSet', '1.16', 'v1', 'workload'],
   ['extensions', 'v1beta1', 'NetworkPolicy', '1.16', 'networking.k8s.io/v1', 'rename'],
   ['extensions', 'v1beta1', 'PodSecurityPolicy', '1.16', '', 'pod-security-policy'],
-  ['batch', 'v2alpha1', 'CronJob', '1.21', 'v1', 'rename'],
+  ['batch', 'v2alpha1', 'CronJob', '1.21', 'v1', 'cron-job'],
   ['admissionregistration.k8s.io', 'v1beta1', WEBHOOKS, '1.22', 'v1', 'webhooks'],
   ['apiextensions.k8s.io', 'v1beta1', 'CustomResourceDefinition', '1.22', 'v1', 'crd'],
   ['apiregistration.k8s.io', 'v1beta1', 'APIService', '1.22', 'v1', 'rename'],
@@ -72,6 +77,9 @@ const ROWS: readonly Row[] = [
   ['storage.k8s.io', 'v1beta1', 'CSIStorageCapacity', '1.27', 'v1', 'rename'],
   [FLOW, 'v1beta2', 'FlowSchema PriorityLevelConfiguration', '1.29', 'v1', 'priority-level'],
   [FLOW, 'v1beta3', 'FlowSchema PriorityLevelConfiguration', '1.32', 'v1', 'priority-level'],
+  ['admissionregistration.k8s.io', 'v1alpha1', POLICY, '1.32', 'v1', 'rename'],
+  ['admissionregistration.k8s.io', 'v1alpha1', `${POLICY}Binding`, '1.32', 'v1', 'policy-binding'],
+  ['admissionregistration.k8s.io', 'v1beta1', `${POLICY} ${POLICY}Binding`, '1.34', 'v1', 'rename'],
 ];
 
 const REMOVED_APIS: readonly RemovedApi[] = ROWS.map(([group, version, kinds, removedIn, successor, conversion]) => ({
@@ -80,6 +88,7 @@ const REMOVED_APIS: readonly RemovedApi[] = ROWS.map(([group, version, kinds, re
   removedIn,
   successor: successor === '' ? undefined : successor.includes('/') ? successor : `${group}/${successor}`,
   conversion,
+  isQuiet: kinds.startsWith(POLICY),
 }));
 
 export function removedApi(apiVersion: string | undefined, kind: string | undefined): RemovedApi | undefined {

@@ -2,6 +2,7 @@ import type { ObjectId } from '../findings/finding.ts';
 import { definedKind, isCrd } from './crd.ts';
 import { groupKindOf, groupOf, type ObjectView, type TypeMeta } from './group-kind.ts';
 import { KNOWN_CRDS } from './known-crds.ts';
+import { NEWER_KINDS } from './newer-kinds.ts';
 import { RETIRED_KINDS } from './retired-kinds.ts';
 import { scopeIn, type Scope } from './scope-table.ts';
 import { SERVED_KINDS } from './served-kinds.ts';
@@ -10,7 +11,8 @@ import { SERVED_KINDS } from './served-kinds.ts';
 const CONSTRAINTS_GROUP = 'constraints.gatekeeper.sh';
 
 function builtInScope({ apiVersion, kind }: TypeMeta): Scope | undefined {
-  return scopeIn(SERVED_KINDS, groupOf(apiVersion), kind) ?? scopeIn(RETIRED_KINDS, groupOf(apiVersion), kind);
+  const group = groupOf(apiVersion);
+  return scopeIn(SERVED_KINDS, group, kind) ?? scopeIn(RETIRED_KINDS, group, kind) ?? scopeIn(NEWER_KINDS, group, kind);
 }
 
 export function isBuiltIn(type: TypeMeta): boolean {

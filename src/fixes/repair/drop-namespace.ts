@@ -1,5 +1,7 @@
 import { commandLine } from '../../findings/words.ts';
+import { isNamedBy } from '../../manifest/drops.ts';
 import type { Resource } from '../../manifest/resource.ts';
+import { HIDDEN, mayShow } from '../../manifest/secrets.ts';
 import type { Fix } from '../fix.ts';
 
 /** The API server sets this one itself, and Helm the other. */
@@ -10,7 +12,7 @@ export const dropNamespace: Fix = {
   run(resources, { options, namespace }) {
     for (const resource of resources.filter(({ groupKind }) => groupKind === 'Namespace')) {
       const name = options.dropNamespace ? namespace.required() : namespace.name;
-      if (name === undefined || resource.id.name !== name) continue;
+      if (name === undefined || resource.id.name !== name || isNamedBy(options.drops, resource)) continue;
       if (options.dropNamespace) {
         resource.drop("left out the release's own Namespace");
         warnOfLostLabels(resource, name);
@@ -27,8 +29,9 @@ function warnOfLostLabels(resource: Resource, name: string): void {
   const labels = resource
     .keys(path)
     .filter((key) => !AUTOMATIC_LABELS.includes(key) && !key.startsWith('-'))
-    .map((key) => `${key}=${resource.text([...path, key]) ?? ''}`);
+    .map((key) => `${key}=${mayShow(resource, [...path, key]) ? (resource.text([...path, key]) ?? '') : HIDDEN}`);
   if (labels.length === 0) return;
   const command = commandLine(['kubectl', 'label', 'namespace', name, '--overwrite', ...labels]);
-  resource.warn(path, 'its labels are left out with it', `Set them yourself: ${command}`);
+  const remedy = `Once they are set, --drop Namespace/${name} ends this warning. Set them yourself: ${command}`;
+  resource.warn(path, 'its labels are left out with it', remedy);
 }

@@ -1,8 +1,9 @@
+import { once } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { isCrd } from '../../../kubernetes/crd.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import type { Fix } from '../../fix.ts';
-import { warnOfEncoded } from './encoded.ts';
+import { certifiedServices, warnOfEncoded } from './encoded.ts';
 import { Leftovers } from './leftovers.ts';
 import { mentionsIn, type Moves } from './mentions.ts';
 import { inventoryOf, References } from './references.ts';
@@ -17,9 +18,10 @@ export const moveNamespace: Fix = {
     const moves: Moves = new Map(pairs.filter(([from, to]) => from !== to));
     if (moves.size === 0) return;
     const inventory = inventoryOf(resources);
+    const certified = once(() => certifiedServices(resources));
     const unseen = new Set(resources.length > 0 ? moves.keys() : []);
     for (const resource of resources) {
-      warnOfEncoded(resource, moves);
+      warnOfEncoded(resource, moves, certified);
       for (const from of moveIn(resource, moves, new References(resource, inventory))) unseen.delete(from);
     }
     for (const from of unseen) {
@@ -34,18 +36,22 @@ function moveIn(resource: Resource, moves: Moves, references: References): Set<s
   const met = new Set<string>();
   const leftovers = new Leftovers(resource);
   const edits: (() => void)[] = [];
-  resource.walk(names, (path, text) => {
+  resource.walk(names, (path, string) => {
     if (isCrd(resource) && isDefinition(path)) return false;
+    // A namespace such as 2024 or `no` is no string until it is quoted.
+    const text = string ?? resource.text(path);
     const key = path.at(-1);
     if (typeof key === 'string' && moves.has(key)) leftovers.key(clipped(path), key);
     for (const name of names) if (key === name || text?.includes(name)) met.add(name);
     const moving = mentionsIn(clipped(path), text ?? '', moves).filter((mention) => {
       const verdict = references.judge(mention);
-      if (verdict === 'unsure') leftovers.mention(mention);
+      if (verdict === 'unsure' && string !== undefined) leftovers.mention(mention);
       return verdict === 'reference';
     });
     const summary = [...new Set(moving.map(({ from, to }) => `${from} to ${to}`))].join(', ');
-    if (moving.length > 0) edits.push(() => resource.rewrite(path, moving, `moved ${summary}`));
+    const [first] = moving;
+    if (first && string === undefined) edits.push(() => resource.set(path, first.to, `moved ${summary}`));
+    else if (first) edits.push(() => resource.rewrite(path, moving, `moved ${summary}`));
     return true;
   });
   // Edits wait for the walk, so that every mention is judged by the object as it came.

@@ -2,8 +2,10 @@
 import { endsWith, shapeOf, type Path } from '../../../findings/path.ts';
 import { isSystemNamespace, NAMESPACE_HINT, PROSE_FIELDS } from '../../../kubernetes/namespace-references.ts';
 import type { Resource } from '../../../manifest/resource.ts';
+import { isSecretData } from '../../../manifest/secrets.ts';
 import { matchAt, textBefore, type Mention } from './mentions.ts';
-import { fixedValueAt, wordsAround } from './references.ts';
+import { wordsAround } from './names.ts';
+import { fixedValueAt } from './references.ts';
 
 /** More labels follow, as in an API group, a public host or a file name, and not those of the cluster's DNS. */
 const PART_OF_DOMAIN = /\.(?!(?:svc|pod|serviceaccount|cluster)\b)\w/y;
@@ -41,6 +43,8 @@ export class Leftovers {
     if (NAMESPACE_HINT.test(wordsAround(this.resource, mention))) return true;
     if (fixed === 'label') return false;
     if (matchAt(HOST_BEFORE, text, index) || matchAt(NAME_AFTER, text, end)) return true;
+    // A bare mention could be the password itself, which a warning would give away.
+    if (isSecretData(this.resource, path)) return false;
     // With nothing to say that a namespace is meant, "default" is a word, and so is any one word in a sentence.
     return from !== 'default' && !(/^[a-z]+$/.test(from) && /[a-z,] $/i.test(textBefore(mention)));
   }
@@ -53,7 +57,7 @@ export class Leftovers {
     this.resource.warn(
       path,
       `still mentions ${name}`,
-      `If it means ${meaning}, change it in the values or with --then.`,
+      `If it means ${meaning}, change it in the values or with --patch.`,
     );
   }
 }

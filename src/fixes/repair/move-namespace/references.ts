@@ -2,6 +2,7 @@
 import { memoize } from 'lodash-es';
 import { endsWith, type Path } from '../../../findings/path.ts';
 import { CA_INJECTION } from '../../../kubernetes/annotations.ts';
+import { BOOLEAN_FLAG } from '../../../kubernetes/look-alikes.ts';
 import {
   ARGUMENT,
   CLUSTER_OWNED,
@@ -16,7 +17,9 @@ import {
   type FieldReference,
 } from '../../../kubernetes/namespace-references.ts';
 import type { Resource } from '../../../manifest/resource.ts';
-import { matchAt, textBefore, type Mention } from './mentions.ts';
+import { standsAsHost } from './hosts.ts';
+import { matchAt, type Mention } from './mentions.ts';
+import { isForeignValue, isLookAlikeName, previousArgument, wordsAround } from './names.ts';
 
 /** `cluster` is a reference to something of the cluster's own, which stays where it is. */
 export type Verdict = 'reference' | 'cluster' | 'unsure';
@@ -25,19 +28,10 @@ export function fixedValueAt(path: Path): 'label' | 'image' | 'name' | undefined
   return FIXED_VALUES.find(({ tail }) => endsWith(path, tail))?.is;
 }
 
-/** The words that say what a value is for: its keys, its variable's name, and the flag or text before it. */
-export function wordsAround(resource: Resource, mention: Mention): string {
-  const { path } = mention;
-  const variable = path.at(-1) === 'value' ? resource.string([...path.slice(0, -1), 'name']) : undefined;
-  const keys = path.filter((step) => typeof step === 'string');
-  return [...keys, variable?.slice(0, 256), previousArgument(resource, path), textBefore(mention)].join(' ');
-}
-
-function previousArgument(resource: Resource, path: Path): string | undefined {
-  const previous = endsWith(path, ARGUMENT)
-    ? resource.string([...path.slice(0, -1), Number(path.at(-1)) - 1])
-    : undefined;
-  return previous?.startsWith('-') && previous.length <= 256 && !previous.includes('=') ? previous : undefined;
+function followsNamespaceFlag({ text, index, from }: Mention): boolean {
+  const { before, after } = NAMESPACE_FLAG_IN_TEXT;
+  const [, flag, joint] = (matchAt(after, text, index + from.length) && matchAt(before, text, index)) ?? [];
+  return flag !== undefined && !isLookAlikeName(flag) && (joint === '=' || !BOOLEAN_FLAG.test(flag));
 }
 
 /** The objects of the stream before any move, as `Kind namespace/name`. */
@@ -72,7 +66,9 @@ export class References {
 
   private wholeValue({ path, from }: Mention): Verdict {
     if (this.resource.groupKind === 'Namespace' && path.join('/') === 'metadata/name') return 'reference';
-    if (NAMESPACE_FLAG.test(previousArgument(this.resource, path) ?? '')) return 'reference';
+    if (isForeignValue(this.resource, path)) return 'unsure';
+    const flag = previousArgument(this.resource, path) ?? '';
+    if (NAMESPACE_FLAG.test(flag)) return BOOLEAN_FLAG.test(flag) ? 'unsure' : 'reference';
     const rule = FIELD_REFERENCES.find((candidate) => this.fits(path, candidate));
     if (rule?.selector) return isSystemNamespace(from) ? 'unsure' : 'reference';
     if (!rule || fixedValueAt(path)) return 'unsure';
@@ -96,18 +92,20 @@ export class References {
     return named(map, resource.id.kind) || (resource.id.kind === 'RoleBinding' && named(['roleRef'], 'Role'));
   }
 
-  private inText({ path, text, index, from }: Mention): Verdict {
+  private inText(mention: Mention): Verdict {
+    const { path, text, index, from } = mention;
     if (fixedValueAt(path)) return 'unsure';
     if (endsWith(path, [CA_INJECTION]) && index === 0 && text[from.length] === '/') return 'reference';
-    for (const rule of endsWith(path, ARGUMENT) ? [...TEXT_REFERENCES, NAMESPACE_FLAG_IN_TEXT] : TEXT_REFERENCES) {
+    for (const rule of TEXT_REFERENCES) {
       const after = matchAt(rule.after, text, index + from.length);
       const before = after && matchAt(rule.before, text, index);
       if (!before) continue;
       const name = before[1] ?? after[1];
       if (rule.names && this.isClusterOwned(rule.names, from, name)) return 'cluster';
-      if (!rule.onlyIfMoving || this.objects.has(`${rule.names} ${from}/${name}`)) return 'reference';
+      if (!rule.isShortHost) return 'reference';
+      if (this.objects.has(`Service ${from}/${name}`) && standsAsHost(this.resource, mention)) return 'reference';
     }
-    return 'unsure';
+    return endsWith(path, ARGUMENT) && followsNamespaceFlag(mention) ? 'reference' : 'unsure';
   }
 
   private isClusterOwned(kind: string, namespace: string, name = ''): boolean {

@@ -3,6 +3,7 @@ import { isFields, type Fields, type Value } from '../../../yaml/value.ts';
 
 const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
 const INT_OR_STRING = 'x-kubernetes-int-or-string';
+const EMBEDDED = 'x-kubernetes-embedded-resource';
 const TYPES = ['array', 'boolean', 'integer', 'number', 'object', 'string'];
 const JUNCTORS = ['allOf', 'anyOf', 'oneOf', 'not'];
 
@@ -20,7 +21,7 @@ export interface Structural {
 
 export function structuralSchema(old: Fields, prunes: boolean): Structural {
   const converter = new Converter(prunes);
-  const schema = converter.convert({ ...old, type: 'object' });
+  const schema = converter.convert({ ...old, type: 'object' }, true);
   if (isFields(schema.properties)) schema.properties = rootProperties(schema.properties, converter.lost);
   return { schema, lost: [...converter.lost].sort() };
 }
@@ -49,7 +50,7 @@ class Converter {
 
   constructor(private readonly prunes: boolean) {}
 
-  convert(old: Value | undefined): Fields {
+  convert(old: Value | undefined, isRoot = false): Fields {
     const source = isFields(old) ? old : {};
     const schema = Object.fromEntries(Object.entries(source).filter(([key, value]) => this.keeps(key, value)));
     if (isIntOrString(source)) return { ...without(schema, 'type', ...JUNCTORS), [INT_OR_STRING]: true };
@@ -60,6 +61,12 @@ class Converter {
       schema.properties = Object.fromEntries(properties);
       if (schema.additionalProperties !== undefined && schema.additionalProperties !== true)
         this.lost.add('additionalProperties');
+      delete schema.additionalProperties;
+    }
+    // A whole object has fields that the API server owns, so v1 refuses a rule for all of its keys.
+    if ((isRoot || schema[EMBEDDED] === true) && schema.additionalProperties !== undefined) {
+      if (schema.additionalProperties !== true) this.lost.add('additionalProperties');
+      if (schema.additionalProperties !== false) schema[PRESERVE] = true;
       delete schema.additionalProperties;
     }
     if (isFields(schema.additionalProperties)) schema.additionalProperties = this.convert(schema.additionalProperties);

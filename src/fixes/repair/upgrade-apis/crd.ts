@@ -2,7 +2,7 @@ import { EACH, type Path } from '../../../findings/path.ts';
 import { CONVERSION_CLIENT, V1BETA1_CONVERSION_CLIENT } from '../../../kubernetes/crd.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import { isFields, type Value } from '../../../yaml/value.ts';
-import { dropField, keepDefault, relocate, renameField, type Conversion } from './conversion.ts';
+import { dropField, isUnset, keepDefault, relocate, renameField, type Conversion } from './conversion.ts';
 import { structuralSchema } from './crd-schema.ts';
 
 const VERSIONS = ['spec', 'versions'];
@@ -18,7 +18,7 @@ const SHARED_FIELDS = [
 export const convertCrd: Conversion = (crd) => {
   if (crd.items(VERSIONS).length === 0) {
     const name = crd.text(['spec', 'version']);
-    if (name === undefined) return 'it names no version';
+    if (!name) return 'it names no version';
     crd.set(VERSIONS, [{ name, served: true, storage: true }], 'listed its one version');
   }
   const prunes = crd.get(['spec', 'preserveUnknownFields']) === false;
@@ -36,8 +36,8 @@ export const convertCrd: Conversion = (crd) => {
 
 function convertVersion(crd: Resource, version: Path, prunes: boolean): void {
   for (const [old, key] of SHARED_FIELDS) {
-    if (crd.has(['spec', old]) && !crd.has([...version, key])) {
-      crd.set([...version, key], crd.get(['spec', old]) ?? null, `each version has its own ${key} in v1`);
+    if (crd.has(['spec', old]) && isUnset(crd, [...version, key])) {
+      crd.copy(['spec', old], [...version, key], `each version has its own ${key} in v1`);
     }
   }
   for (const column of crd.find([...version, 'additionalPrinterColumns', EACH])) {
@@ -53,7 +53,9 @@ function convertVersion(crd: Resource, version: Path, prunes: boolean): void {
   );
   if (lost.length === 0) return;
   const message = `v1 cannot express some of its schema, so these are no longer checked: ${lost.join(', ')}`;
-  crd.warn(path, message, 'Every field is still stored; expect the operator to meet values that were refused before.');
+  const remedy =
+    'Every field is still stored; expect the operator to meet values that were refused before. To accept that, remove those checks with --patch.';
+  crd.warn(path, message, remedy);
 }
 
 function convertConversion(crd: Resource): void {

@@ -1,11 +1,10 @@
-import type { Conversion } from './conversion.ts';
+import { isEmptySelector, type Conversion } from './conversion.ts';
 
 const SELECTOR = ['spec', 'selector'];
 
 /** An empty selector picked no pod in v1beta1 and picks every pod in v1. An absent one picks none in both. */
 export const convertDisruptionBudget: Conversion = (resource) => {
-  const terms = [...resource.keys([...SELECTOR, 'matchLabels']), ...resource.items([...SELECTOR, 'matchExpressions'])];
-  if (resource.has(SELECTOR) && terms.length === 0) {
+  if (isEmptySelector(resource, SELECTOR)) {
     resource.delete(SELECTOR, 'removed an empty selector, so that the budget still covers no pod');
   }
   return undefined;

@@ -14,10 +14,12 @@ export const convertWebhooks: Conversion = (resource) => {
     keepDefault(resource, [...webhook, 'matchPolicy'], 'Exact');
     keepDefault(resource, [...webhook, 'timeoutSeconds'], 30);
     const sideEffects = [...webhook, 'sideEffects'];
-    if ((resource.string(sideEffects) ?? 'Unknown') !== 'Unknown') continue;
+    if ((resource.string(sideEffects) || 'Unknown') !== 'Unknown') continue;
     resource.set(sideEffects, 'NoneOnDryRun', 'v1 needs the side effects declared');
     const message = 'its side effects were unknown, so dry runs were refused; now they reach the webhook';
-    resource.warn(sideEffects, message, 'Check that the webhook changes nothing outside the request on a dry run.');
+    const remedy =
+      'Check that the webhook changes nothing outside the request on a dry run, then set its sideEffects with --patch.';
+    resource.warn(sideEffects, message, remedy);
   }
   return undefined;
 };
