@@ -82,14 +82,16 @@ const ROWS: readonly Row[] = [
   ['admissionregistration.k8s.io', 'v1beta1', `${POLICY} ${POLICY}Binding`, '1.34', 'v1', 'rename'],
 ];
 
-const REMOVED_APIS: readonly RemovedApi[] = ROWS.map(([group, version, kinds, removedIn, successor, conversion]) => ({
-  apiVersion: `${group}/${version}`,
-  kinds: kinds.split(' '),
-  removedIn,
-  successor: successor === '' ? undefined : successor.includes('/') ? successor : `${group}/${successor}`,
-  conversion,
-  isQuiet: kinds.startsWith(POLICY),
-}));
+export const REMOVED_APIS: readonly RemovedApi[] = ROWS.map(
+  ([group, version, kinds, removedIn, successor, conversion]) => ({
+    apiVersion: `${group}/${version}`,
+    kinds: kinds.split(' '),
+    removedIn,
+    successor: successor === '' ? undefined : successor.includes('/') ? successor : `${group}/${successor}`,
+    conversion,
+    isQuiet: kinds.startsWith(POLICY),
+  }),
+);
 
 export function removedApi(apiVersion: string | undefined, kind: string | undefined): RemovedApi | undefined {
   return REMOVED_APIS.find((api) => api.apiVersion === apiVersion && api.kinds.includes(kind ?? ''));
