@@ -72,7 +72,9 @@ try {
     Object.assign(definitions, (get(`/openapi/v3/${path}`) as OpenApiDocument).components?.schemas);
   const { kinds, rows } = tableOf(definitions);
   const file = join(ROOT, 'src/kubernetes/schemas/table.ts');
-  const text = `// Written by "npm run generate:fields" from the OpenAPI of Kubernetes ${major}.${minor}.
+  const text = `// Written by "npm run generate:fields" from the OpenAPI of a real API server.
+
+    export const KUBERNETES_VERSION = '${major}.${minor}';
 
     /** The definition of each apiVersion and kind. */
     export const KINDS: Readonly<Record<string, string>> = ${JSON.stringify(Object.fromEntries(kinds))};

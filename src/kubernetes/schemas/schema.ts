@@ -8,10 +8,11 @@ export type SchemaType = (typeof TYPES)[number];
 export interface OpenApiSchema {
   readonly $ref?: string;
   readonly allOf?: readonly OpenApiSchema[];
-  readonly oneOf?: readonly OpenApiSchema[];
   readonly type?: string;
   readonly default?: unknown;
   readonly nullable?: boolean;
+  readonly enum?: readonly unknown[];
+  readonly required?: readonly string[];
   readonly properties?: Readonly<Record<string, OpenApiSchema | string>>;
   readonly items?: OpenApiSchema | string;
   readonly additionalProperties?: OpenApiSchema | string | boolean;
@@ -42,7 +43,10 @@ export class Schema {
   /** Whether this is a list in which no item may occur twice. */
   readonly isSet: boolean;
   readonly default: unknown;
+  /** The value, where an enum lists only one. */
+  readonly onlyValue: unknown;
   readonly nullable: boolean;
+  readonly isIntOrString: boolean;
   readonly preservesUnknownFields: boolean;
   /** Whether `apiVersion`, `kind` and `metadata` may stand here though `properties` lacks them. */
   readonly isEmbeddedResource: boolean;
@@ -59,13 +63,15 @@ export class Schema {
     const reference = referenceOf(source);
     const target = (this.target = reference === undefined ? undefined : resolve(reference));
     this.name = name?.slice(name.lastIndexOf('.') + 1) ?? target?.name;
-    this.type = source['x-kubernetes-int-or-string'] ? undefined : (typeNamed(source.type) ?? target?.type);
+    this.isIntOrString = source['x-kubernetes-int-or-string'] === true || this.name === 'IntOrString';
+    this.type = this.isIntOrString ? undefined : (typeNamed(source.type) ?? target?.type);
     this.patchStrategy = source['x-kubernetes-patch-strategy'];
     this.patchMergeKey = source['x-kubernetes-patch-merge-key'];
     const [listType, keys] = [source['x-kubernetes-list-type'], source['x-kubernetes-list-map-keys']];
     this.listMapKeys = Array.isArray(keys) && keys.length > 0 ? keys : undefined;
     this.isSet = listType === 'set';
     this.default = source.default;
+    this.onlyValue = Array.isArray(source.enum) && source.enum.length === 1 ? source.enum[0] : undefined;
     this.nullable = source.nullable === true;
     this.preservesUnknownFields = source['x-kubernetes-preserve-unknown-fields'] === true;
     this.isEmbeddedResource = source['x-kubernetes-embedded-resource'] === true;
@@ -87,7 +93,12 @@ export class Schema {
   get additionalProperties(): Schema | undefined {
     const values = this.source.additionalProperties;
     if (!values) return this.target?.additionalProperties;
-    return (this.cachedValues ??= this.below(values === true ? {} : values));
+    return (this.cachedValues ??= this.below(values === true ? { nullable: true } : values));
+  }
+
+  /** The bundled table does not say. */
+  requires(key: string): boolean {
+    return Array.isArray(this.source.required) && this.source.required.includes(key);
   }
 
   /** The schema of a key or of an item. */

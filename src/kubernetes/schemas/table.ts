@@ -1,4 +1,6 @@
-// Written by "npm run generate:fields" from the OpenAPI of Kubernetes 1.34.
+// Written by "npm run generate:fields" from the OpenAPI of a real API server.
+
+export const KUBERNETES_VERSION = '1.34';
 
 /** The definition of each apiVersion and kind. */
 export const KINDS: Readonly<Record<string, string>> = {

@@ -1,0 +1,35 @@
+// A cluster's own schemas, which it publishes as one OpenAPI v3 document for each group version.
+import * as v from 'valibot';
+import { Failure } from '../findings/failure.ts';
+import { Client, ClusterFailure } from './client.ts';
+import type { Target } from './kubeconfig.ts';
+
+const DEADLINE_SECONDS = 30;
+const INDEX = v.object({ paths: v.looseObject({}) });
+/** It leaves out `paths`, which is most of the reply. */
+const DOCUMENT = v.object({
+  openapi: v.string(),
+  components: v.optional(v.object({ schemas: v.optional(v.record(v.string(), v.looseObject({}))) })),
+});
+
+/** The document of each `apiVersion`; undefined for one that the cluster does not serve. */
+export async function readOpenApi(target: Target, apiVersions: readonly string[]): Promise<Map<string, unknown>> {
+  const client = new Client(target, DEADLINE_SECONDS);
+  try {
+    const documents = await Promise.all(
+      apiVersions.map((apiVersion) => client.find({ path: pathOf(apiVersion), shape: DOCUMENT })),
+    );
+    // Or a 404 from something that publishes no schemas would pass for an API that is not served.
+    if (documents.length > 0 && !documents.some(Boolean)) await client.send({ path: '/openapi/v3', shape: INDEX });
+    return new Map(apiVersions.map((apiVersion, index) => [apiVersion, documents[index]]));
+  } catch (error) {
+    if (!(error instanceof ClusterFailure)) throw error;
+    const remedy = error.status === 404 ? 'It takes Kubernetes 1.24 or later; or pass --no-conform.' : error.remedy;
+    throw new Failure(`--conform cannot read the cluster's schemas: ${error.message}`, remedy);
+  }
+}
+
+function pathOf(apiVersion: string): string {
+  const escaped = apiVersion.split('/').map(encodeURIComponent).join('/');
+  return `/openapi/v3/${apiVersion.includes('/') ? 'apis' : 'api'}/${escaped}`;
+}

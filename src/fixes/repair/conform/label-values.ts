@@ -1,0 +1,98 @@
+// Label values that the server refuses for a `+` or for their length. Selectors change with them, and so still match.
+import { groupBy } from 'lodash-es';
+import { EACH, endsWith, type Path, type Pattern } from '../../../findings/path.ts';
+import { isCrd } from '../../../kubernetes/crd.ts';
+import { isBuiltIn } from '../../../kubernetes/scopes.ts';
+import { selectorsOf, valueHoldersOf } from '../../../kubernetes/selectors.ts';
+import type { Resource } from '../../../manifest/resource.ts';
+import { CORRECT_IT, replaceFaulty } from './repairs.ts';
+
+const MAX_LENGTH = 63;
+const VALID = /^(?:[a-z0-9](?:[-\w.]{0,61}[a-z0-9])?)?$/i;
+const ANY_KEY = /^/;
+const LABEL: Pattern = ['metadata', 'labels', ANY_KEY];
+/** In a custom resource these may or may not hold label values. */
+const LOOK_ALIKES: readonly Pattern[] = [
+  [/labels$|selector$/i, ANY_KEY],
+  ['matchExpressions', EACH, 'values', EACH],
+];
+
+interface Use {
+  readonly resource: Resource;
+  readonly path: Path;
+  readonly key: string;
+  readonly value: string;
+}
+
+export function repairLabelValues(resources: readonly Resource[]): void {
+  const certain = resources.flatMap((resource) => usesAt(resource, certainPaths(resource)));
+  const faulty = certain.filter(({ value }) => !VALID.test(value));
+  if (faulty.length === 0) return;
+  const outcome = ({ key, value }: Use): string => JSON.stringify([key, repaired(value)]);
+  const merged = new Set(
+    Object.entries(groupBy(certain, outcome)).flatMap(([result, uses]) =>
+      new Set(uses.map(({ value }) => value)).size > 1 ? result : [],
+    ),
+  );
+  const values = new Set(faulty.map(({ value }) => value));
+  const copies = resources.flatMap((resource) => usesAt(resource, lookAlikePaths(resource)));
+  for (const use of [...faulty, ...copies.filter(({ value }) => values.has(value))])
+    repair(use, merged.has(outcome(use)));
+}
+
+function repair({ resource, path, value }: Use, wouldMerge: boolean): void {
+  const valid = repaired(value);
+  const isLong = value.length > MAX_LENGTH;
+  const fault = isLong ? `the label value is over ${MAX_LENGTH} characters` : 'a label value cannot hold "+"';
+  if (valid === '' || !VALID.test(valid)) {
+    resource.warn(path, 'a label value is letters and digits, with "-", "_" or "." between them; left it', CORRECT_IT);
+  } else if (wouldMerge) {
+    resource.warn(path, `${fault}; left it, since its repair would equal another value of this label`, CORRECT_IT);
+  } else {
+    replaceFaulty(resource, path, valid, { fault, done: isLong ? 'cut it' : 'wrote "_" for it' });
+  }
+}
+
+/** As the helpers of `helm create` do. A cut can end on a character that no value may end on. */
+function repaired(value: string): string {
+  const plain = value.replaceAll('+', '_');
+  return plain.length > MAX_LENGTH ? plain.slice(0, MAX_LENGTH).replace(/[-_.]+$/, '') : plain;
+}
+
+function usesAt(resource: Resource, paths: readonly Path[]): Use[] {
+  return paths.flatMap((path) => {
+    const [value, last] = [resource.string(path), path.at(-1)];
+    const key = typeof last === 'string' ? last : (resource.string([...path.slice(0, -2), 'key']) ?? '');
+    return value === undefined ? [] : { resource, path, key, value };
+  });
+}
+
+/** An object's own labels; in a built-in kind, those of its templates and its selectors too. */
+function certainPaths(resource: Resource): Path[] {
+  if (isCrd(resource) || !isBuiltIn(resource.id)) return childrenOf(resource, ['metadata', 'labels']);
+  // The values in a quota's scopeSelector are names of priority classes.
+  const selectors = resource.groupKind === 'ResourceQuota' ? [] : selectorsOf(resource.groupKind);
+  const holders = selectors.flatMap(valueHoldersOf).flatMap((pattern) => resource.find(pattern));
+  return [...pathsEndingIn(resource, [LABEL], ['labels']), ...holders.flatMap((each) => childrenOf(resource, each))];
+}
+
+function lookAlikePaths(resource: Resource): Path[] {
+  if (isBuiltIn(resource.id)) return [];
+  return pathsEndingIn(resource, LOOK_ALIKES, ['']).filter(([first]) => first !== 'metadata');
+}
+
+/** `words` are as for Reader's walk. */
+function pathsEndingIn(resource: Resource, patterns: readonly Pattern[], words: readonly string[]): Path[] {
+  const holders: Path[] = [];
+  resource.walk(words, (path) => {
+    if (patterns.some((pattern) => endsWith(path, pattern.slice(0, -1)))) holders.push(path);
+    return true;
+  });
+  return holders.flatMap((holder) => childrenOf(resource, holder));
+}
+
+function childrenOf(resource: Resource, path: Path): Path[] {
+  const type = resource.typeAt(path);
+  if (type === 'list') return resource.items(path);
+  return type === 'map' ? resource.keys(path).map((key) => [...path, key]) : [];
+}

@@ -1,0 +1,66 @@
+// Where an object's schema comes from: a CRD in the input, then the cluster, then the bundled table.
+import { memoize } from 'lodash-es';
+import { definedKind } from '../../../kubernetes/crd.ts';
+import { groupKindOf, type TypeMeta } from '../../../kubernetes/group-kind.ts';
+import { builtInSchema } from '../../../kubernetes/schemas/index.ts';
+import {
+  resolverOver,
+  Schema,
+  typesOf,
+  type OpenApiDocument,
+  type OpenApiSchema,
+} from '../../../kubernetes/schemas/schema.ts';
+import { isBuiltIn } from '../../../kubernetes/scopes.ts';
+import type { Reader } from '../../../manifest/reader.ts';
+import { isFields } from '../../../yaml/value.ts';
+
+export interface SchemaSource {
+  readonly schema: Schema;
+  readonly from: 'input' | 'cluster' | 'table';
+  /** Whether the server prunes and validates it by a CRD, and does not decode it into a Go type. */
+  readonly isCustom: boolean;
+}
+
+/** Undefined for an object whose schema is not known. */
+export function schemaFinder(
+  crds: readonly Reader[],
+  openApi: ReadonlyMap<string, unknown> | undefined,
+): (type: TypeMeta) => SchemaSource | undefined {
+  const crdOf = new Map(crds.toReversed().map((crd) => [definedKind(crd), crd]));
+  const find = (type: TypeMeta): SchemaSource | undefined => {
+    const crd = crdOf.get(groupKindOf(type));
+    if (crd) return fromCrd(crd, type);
+    // A cluster that serves the kind may be newer than the table. One that was not asked about it may serve it.
+    if (openApi?.has(type.apiVersion) === false) return undefined;
+    return fromCluster(openApi?.get(type.apiVersion) ?? {}, type) ?? fromTable(type);
+  };
+  return memoize(find, ({ apiVersion, kind }) => `${apiVersion}/${kind}`);
+}
+
+function fromCrd(crd: Reader, { apiVersion }: TypeMeta): SchemaSource | undefined {
+  if (crd.typeAt(['spec', 'versions']) !== 'list' || crd.get(['spec', 'preserveUnknownFields']) === true) return;
+  const name = apiVersion.slice(apiVersion.indexOf('/') + 1);
+  const version = crd.items(['spec', 'versions']).find((item) => crd.string([...item, 'name']) === name);
+  const root = version && crd.get([...version, 'schema', 'openAPIV3Schema']);
+  if (!isFields(root)) return undefined;
+  const schema = new Schema({ properties: {}, ...(root as OpenApiSchema), 'x-kubernetes-embedded-resource': true });
+  return { schema, from: 'input', isCustom: true };
+}
+
+function fromCluster(document: OpenApiDocument, type: TypeMeta): SchemaSource | undefined {
+  const definitions = new Map(Object.entries(document.components?.schemas ?? {}));
+  const [name] =
+    [...definitions].find(([, definition]) =>
+      typesOf(definition).some(({ apiVersion, kind }) => apiVersion === type.apiVersion && kind === type.kind),
+    ) ?? [];
+  const schema = name === undefined ? undefined : resolverOver((each) => definitions.get(each))(name);
+  if (!schema) return undefined;
+  // An aggregated API has Go types as well. A CRD's schema refers to none but that of metadata.
+  const hasGoTypes = [...(schema.properties ?? [])].some(([key, field]) => key !== 'metadata' && field.name);
+  return { schema, from: 'cluster', isCustom: !hasGoTypes && !isBuiltIn(type) };
+}
+
+function fromTable({ apiVersion, kind }: TypeMeta): SchemaSource | undefined {
+  const schema = builtInSchema(apiVersion, kind);
+  return schema && { schema, from: 'table', isCustom: false };
+}

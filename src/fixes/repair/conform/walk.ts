@@ -1,0 +1,140 @@
+// One walk of an object along its schema. It reads the tree's nodes itself, since it visits every one of them.
+import type { Path } from '../../../findings/path.ts';
+import { builtInDefinition } from '../../../kubernetes/schemas/index.ts';
+import { Schema } from '../../../kubernetes/schemas/schema.ts';
+import { HOLDS_JSON_SCHEMA, MEANINGFUL_WHEN_EMPTY } from '../../../kubernetes/schemas/validation.ts';
+import { nodeAt, type Collection, type Node } from '../../../yaml/tree.ts';
+import { repairDuplicates } from './duplicates/index.ts';
+import { setOnlyValues, setValueOfEnum } from './only-values.ts';
+import { removeFaulty, type Conforming } from './repairs.ts';
+import { fits, repairType, typeOf } from './types.ts';
+import { removeUndeclared } from './undeclared.ts';
+
+const STRING = new Schema({ type: 'string' });
+
+/** What holds for a node and for all below it. */
+interface Region {
+  /** As in SchemaSource. The metadata of a custom resource is not. */
+  readonly isCustom: boolean;
+  /** Server-side apply does not look into the `items` of a CRD's schema, so duplicates do no harm there. */
+  readonly isOpaque: boolean;
+}
+
+export function walkAlongSchema(conforming: Conforming): void {
+  new Walk(conforming).run();
+}
+
+class Walk {
+  /** Where the walk is. An item leaves its list only after all were visited, so each index is still the input's. */
+  private readonly path: (string | number)[] = [];
+  private readonly undeclared: Path[] = [];
+  /** Repairs that shift a list's items, innermost first. */
+  private readonly ofLists: (() => void)[] = [];
+  private jsonSchema: Schema | undefined;
+
+  constructor(private readonly conforming: Conforming) {}
+
+  run(): void {
+    const { resource, source } = this.conforming;
+    const root = nodeAt(resource.document.root, resource.base);
+    if (root) this.visit(root, source.schema, undefined, { isCustom: source.isCustom, isOpaque: false });
+    removeUndeclared(this.conforming, this.undeclared);
+    for (const repair of this.ofLists) repair();
+  }
+
+  private visit(node: Node, schema: Schema, parent: Schema | undefined, region: Region): void {
+    const type = typeOf(node);
+    if (type === 'null') return this.visitNull(schema, region);
+    if (!fits(type, schema) || (type === 'string' && schema.name === 'IntOrString'))
+      return repairType(this.conforming.resource, [...this.path], type, schema);
+    if (node.type === 'scalar') {
+      if (region.isCustom && schema.onlyValue !== undefined)
+        setValueOfEnum(this.conforming.resource, [...this.path], schema);
+    } else if (schema.type === undefined && HOLDS_JSON_SCHEMA.has(schema.name ?? '')) {
+      this.visitJsonSchemas(node, schema, { ...region, isOpaque: true });
+    } else if (node.type === 'map') {
+      this.visitMap(node, schema, parent, region);
+    } else {
+      this.visitList(node, schema, parent, region);
+    }
+  }
+
+  private below(step: string | number, node: Node, schema: Schema, parent: Schema, region: Region): void {
+    this.path.push(step);
+    this.visit(node, schema, parent, region);
+    this.path.pop();
+  }
+
+  /** A Go type takes null for any field. */
+  private visitNull(schema: Schema, { isCustom }: Region): void {
+    if (!isCustom || schema.nullable || typeof this.path.at(-1) === 'number') return;
+    const repair = { fault: 'the schema allows no null here', done: 'removed the field' };
+    removeFaulty(this.conforming.resource, [...this.path], repair);
+  }
+
+  private visitMap(map: Collection, schema: Schema, parent: Schema | undefined, region: Region): void {
+    if (schema.name === 'JSONSchemaProps') this.jsonSchema = schema;
+    const { properties, additionalProperties } = schema;
+    const isResource = region.isCustom && (schema.isEmbeddedResource || this.path.length === 0);
+    // A list hands the mark on to its items.
+    const keepsAll = schema.preservesUnknownFields || (parent?.type === 'array' && parent.preservesUnknownFields);
+    for (const [key, { value }] of map.fields) {
+      const ofResource = isResource ? fieldOfEveryResource(key, schema) : undefined;
+      const field = ofResource ?? properties?.get(key) ?? additionalProperties;
+      if (field) this.below(key, value, field, schema, ofResource ? { ...region, isCustom: false } : region);
+      else if (properties && !keepsAll) this.undeclared.push([...this.path, key]);
+    }
+    if (schema.name !== undefined) setOnlyValues(this.conforming.resource, this.path, schema.name);
+  }
+
+  private visitList(list: Collection, schema: Schema, parent: Schema | undefined, region: Region): void {
+    const { items } = schema;
+    if (!items) return;
+    const nulls: number[] = [];
+    list.items.forEach(({ value }, index) => {
+      if (typeOf(value) !== 'null') this.below(index, value, items, schema, region);
+      else if (!takesNullItems(schema, items, region)) nulls.push(index);
+    });
+    const isKeyed = !region.isOpaque && list.items.length > 1 && (schema.isSet || schema.listMapKeys !== undefined);
+    if (nulls.length === 0 && !isKeyed) return;
+    const path = [...this.path];
+    const key = path.at(-1);
+    const mayGo =
+      typeof key === 'string' && schema.default === undefined && !(region.isCustom && parent?.requires(key));
+    this.ofLists.push(() => {
+      this.removeNullItems(path, nulls, mayGo && nulls.length === list.items.length);
+      if (isKeyed) repairDuplicates(this.conforming, path, schema);
+    });
+  }
+
+  private removeNullItems(list: Path, indexes: readonly number[], withTheList: boolean): void {
+    const { resource } = this.conforming;
+    if (withTheList)
+      return removeFaulty(resource, list, { fault: 'the list holds only null', done: 'removed the list' });
+    for (const index of indexes.toReversed())
+      removeFaulty(resource, [...list, index], { fault: 'the item is null', done: 'removed the item' });
+  }
+
+  private visitJsonSchemas(node: Collection, holder: Schema, region: Region): void {
+    const { jsonSchema } = this;
+    if (!jsonSchema) return;
+    if (node.type === 'map') return this.visitMap(node, jsonSchema, holder, region);
+    for (const [index, { value }] of node.items.entries())
+      if (value.type === 'map') this.below(index, value, jsonSchema, holder, region);
+  }
+}
+
+/** A CRD can say little of these, and need not declare them. */
+function fieldOfEveryResource(key: string, resource: Schema): Schema | undefined {
+  if (key !== 'metadata') return key === 'apiVersion' || key === 'kind' ? STRING : undefined;
+  const declared = resource.properties?.get(key);
+  return declared?.name === 'ObjectMeta' ? declared : builtInDefinition('meta.v1.ObjectMeta');
+}
+
+/** Whether the server takes a null item and gives it a meaning, which removing it would change. */
+function takesNullItems(list: Schema, items: Schema, { isCustom }: Region): boolean {
+  if (list.isSet || list.listMapKeys) return false;
+  if (isCustom) return items.nullable || items.default !== undefined || (!items.type && !items.isIntOrString);
+  // In a list of strings it is "", which among a role's apiGroups is the core group.
+  return items.type !== 'object' || MEANINGFUL_WHEN_EMPTY.has(items.name ?? '');
+}
