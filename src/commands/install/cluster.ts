@@ -1,0 +1,57 @@
+// What the commands read of the cluster before they write to it.
+import * as v from 'valibot';
+import { Client, ClusterFailure } from '../../cluster/client.ts';
+import type { Target } from '../../cluster/kubeconfig.ts';
+import { LIVE_METADATA, type LiveMetadata } from '../../cluster/live-objects.ts';
+import { readServed, type Served } from '../../cluster/served.ts';
+import { Failure } from '../../findings/failure.ts';
+import type { CallingHelm } from '../../helm/calling-helm.ts';
+import type { Run } from '../filter/run.ts';
+
+export interface Cluster {
+  readonly target: Target;
+  readonly served: Served;
+  readonly releaseNamespace: LiveNamespace;
+}
+
+/** `hidden` is one that this user may not read. */
+export type LiveNamespace = LiveMetadata | 'absent' | 'hidden';
+
+export const READ_SECONDS = 30;
+
+/** Undefined where Helm itself asks no cluster. */
+export async function readCluster(run: Run, helm: CallingHelm): Promise<Cluster | undefined> {
+  if (!asksCluster(helm)) return undefined;
+  const target = await run.target();
+  if (target instanceof Failure) {
+    throw new Failure(target.message, "Check Helm's --kubeconfig and --kube-context.");
+  }
+  const client = new Client(target, READ_SECONDS);
+  const [served, releaseNamespace] = await Promise.all([
+    readServed(client),
+    readNamespace(client, run.namespace.required()),
+  ]);
+  return { target, served, releaseNamespace };
+}
+
+function asksCluster(helm: CallingHelm): boolean {
+  const { verb, commandLine } = helm;
+  if (helm.writesToCluster || verb === 'upgrade' || commandLine.value('dry-run') === 'server') return true;
+  return verb === 'template' ? commandLine.isOn('validate') : helm.major === 3;
+}
+
+export async function readNamespace(client: Client, name: string): Promise<LiveNamespace> {
+  const path = `/api/v1/namespaces/${encodeURIComponent(name)}`;
+  try {
+    return (await client.find({ path, shape: v.object({ metadata: LIVE_METADATA }) }))?.metadata ?? 'absent';
+  } catch (error) {
+    if (error instanceof ClusterFailure && error.status === 403) return 'hidden';
+    throw error;
+  }
+}
+
+/** With no cluster to ask: the removed APIs that Helm's --kube-version still has, and those of its --api-versions. */
+export function assumedKinds({ commandLine }: CallingHelm): Set<string> {
+  const named = commandLine.values('api-versions').flatMap((list) => list.split(','));
+  return new Set(named);
+}

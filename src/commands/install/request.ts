@@ -1,0 +1,102 @@
+// Settles what Helm would otherwise work out anew on each run: the release's name, the chart, and input that comes once.
+import { basename, join } from 'node:path';
+import { UsageFailure } from '../../findings/failure.ts';
+import { FETCH_FLAGS, HelmArguments, HOME_FLAGS } from '../../helm/arguments.ts';
+import { kindOfPath, listFolder, readFile } from '../../system/files.ts';
+import { isPipe } from '../../system/scratch.ts';
+import type { Invocation } from '../invocation.ts';
+import type { Verb } from './index.ts';
+import type { Session } from './session.ts';
+
+/** The user's command, in a form that Helm can be given any number of times. */
+export interface Request {
+  readonly verb: Verb;
+  readonly release: string;
+  /** A folder or an archive on this machine. */
+  readonly chart: string;
+  readonly flags: HelmArguments;
+}
+
+const NAMING_FLAGS = ['generate-name', 'name-template'];
+
+export async function settleRequest(verb: Verb, invocation: Invocation, session: Session): Promise<Request> {
+  const given = HelmArguments.parse(verb, invocation.flags.operands);
+  if (given.only(['post-renderer', 'post-renderer-args']).length > 0) {
+    throw new UsageFailure(
+      'Helm takes one post-renderer, and this command is it',
+      'Give yours as --then PROGRAM, and its arguments as --then-arg.',
+    );
+  }
+  const release = await nameOf(verb, given, session);
+  const flags = keepOneTimeInput(given, invocation, session);
+  const chart = await fetchChart(given.operands.at(-1) ?? '', flags, invocation, session);
+  const settled = [...(given.operands.length === 1 ? NAMING_FLAGS : []), ...(chart.isFetched ? FETCH_FLAGS : [])];
+  return { verb, release, chart: chart.path, flags: flags.without(settled) };
+}
+
+async function nameOf(verb: Verb, given: HelmArguments, session: Session): Promise<string> {
+  const { operands, commandLine } = given;
+  const [first = ''] = operands;
+  if (operands.length === 2) return first;
+  if (operands.length === 1 && verb !== 'upgrade') {
+    if (commandLine.value('name-template')) return renderName(given, session);
+    if (verb === 'template') return 'release-name';
+    // As Helm makes one.
+    if (commandLine.isOn('generate-name'))
+      return `${basename(first).split('.')[0] || 'chart'}-${Math.floor(Date.now() / 1000)}`;
+  }
+  // The arguments are not shown, since one may be the password that a misspelt flag was meant to take.
+  throw new UsageFailure(
+    `${verb} takes a release name and a chart, and was given ${operands.length} argument${operands.length === 1 ? '' : 's'}`,
+    operands.length > 2
+      ? 'Check the spelling of each flag, and write one that is new in Helm as --flag=value.'
+      : `Write "${verb} NAME CHART"${verb === 'install' ? ', or give --generate-name' : ''}.`,
+  );
+}
+
+async function renderName(given: HelmArguments, session: Session): Promise<string> {
+  session.scratch.write('name/Chart.yaml', 'apiVersion: v2\nname: name\nversion: 1.0.0\n');
+  session.scratch.write('name/templates/name.yaml', 'release: {{ .Release.Name | quote }}\n');
+  const printed = await session.output(['template', join(session.scratch.folder, 'name'), ...given.only(NAMING_FLAGS)]);
+  return /^release: "(.*)"/m.exec(printed.toString())?.[1] ?? '';
+}
+
+/** Values on stdin, and files that are pipes, such as a shell's `<(...)`, go into the private folder. */
+function keepOneTimeInput(given: HelmArguments, invocation: Invocation, { scratch }: Session): HelmArguments {
+  let kept = 0;
+  const keep = (path: string): string => {
+    const isStdin = path.trim() === '-' || path === '/dev/stdin';
+    if (!isStdin && !isPipe(path)) return path;
+    return scratch.write(`input-${kept++}`, isStdin ? invocation.readStdin() : readFile(path));
+  };
+  return given
+    .map('kubeconfig', keep)
+    .map('values', (list) => list.replace(/[^,]+/g, keep))
+    .map('set-file', (list) => list.replace(/(?<==)[^,=]+/g, keep));
+}
+
+async function fetchChart(
+  reference: string,
+  flags: HelmArguments,
+  { world }: Invocation,
+  session: Session,
+): Promise<{ path: string; isFetched: boolean }> {
+  const { commandLine } = flags;
+  const isPath = kindOfPath(reference) !== undefined || /^[./]/.test(reference);
+  if (isPath && !commandLine.value('repo')) {
+    if (commandLine.isOn('dependency-update') && kindOfPath(reference) === 'folder') {
+      const listed = await session.output(['dependency', 'list', '--', reference]);
+      const fetching = flags.only([...HOME_FLAGS, 'keyring', 'debug']);
+      if (/\smissing\s*$/m.test(listed.toString()))
+        world.stderr.write((await session.output(['dependency', 'update', ...fetching, '--', reference])).toString());
+    }
+    return { path: reference, isFetched: false };
+  }
+  const folder = session.scratch.subfolder('fetched');
+  const fetching = flags.only([...HOME_FLAGS, ...FETCH_FLAGS, 'debug']);
+  // What Helm says of the pull must not mix with the manifests of `template`.
+  world.stderr.write(
+    (await session.output(['pull', ...fetching, `--destination=${folder}`, '--', reference])).toString(),
+  );
+  return { path: join(folder, listFolder(folder).find((name) => !name.endsWith('.prov')) ?? ''), isFetched: true };
+}
