@@ -19,6 +19,8 @@ export class ApiServer {
   /** Has the contexts `admin` (the current one) and `limited`. */
   readonly kubeconfig = join(this.folder, 'kubeconfig');
   url = '';
+  /** For a test that needs an object which today's API server stores and would not take. */
+  etcdUrl = '';
   private args: string[] = [];
   private etcd: ChildProcess | undefined;
   private server: ChildProcess | undefined;
@@ -39,6 +41,7 @@ export class ApiServer {
     const [clientUrl, peerUrl] = [`http://127.0.0.1:${client}`, `http://127.0.0.1:${peer}`];
     const [key, tokens] = [join(this.folder, 'service-account.key'), join(this.folder, 'tokens.csv')];
     this.url = `https://127.0.0.1:${secure}`;
+    this.etcdUrl = clientUrl;
     const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
     writeFileSync(key, privateKey.export({ type: 'pkcs1', format: 'pem' }));
     writeFileSync(tokens, `${TOKENS.admin},admin,1,system:masters\n${TOKENS.limited},limited,2\n`);

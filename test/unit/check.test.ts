@@ -17,6 +17,44 @@ it('exits 1 on a change, and on a warning only under --strict', async () => {
   expect((await Promise.all(runs)).map(({ status }) => status)).toEqual([1, 0, 1, 0]);
 });
 
+it.for([
+  ['change', [1, 0, 1]],
+  ['warning', [0, 1, 1]],
+  ['error', [0, 0, 1]],
+] as const)('under --fail-on %s, a change, a warning and an error exit with %j', async ([level, statuses]) => {
+  const runs = [configMap('a'), namespace('shop'), 'a: ['].map((input) => check([`--fail-on=${level}`], input));
+  expect((await Promise.all(runs)).map(({ status }) => status)).toEqual(statuses);
+});
+
+it.for(['', '\n', '---\n# Source: shop/templates/off.yaml\n'])('warns of the empty input %j', async (input) => {
+  expect(await check([], input)).toMatchObject({ status: 0, stdout: expect.stringContaining('holds no object') });
+  for (const flag of ['--strict', '--fail-on=warning']) expect((await check([flag], input)).status).toBe(1);
+});
+
+it('says that --then was not run, which fails nothing', async () => {
+  expect(await check(['--then=sort', '--strict'], namespace('other'))).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('--then was not run'),
+  });
+});
+
+it('shows the CRDs of --crds-from: whole where they join the output, and their repairs where they go elsewhere', async () => {
+  const folder = folderWith({
+    'a.yaml': crd('a.example'),
+    'b.yaml': crd('b.example', { annotations: { by: '$(USER)' } }),
+  });
+  const diffWith = async (mode: string) =>
+    (await check(['--diff', `--crds=${mode}`, `--crds-from=${folder}`], '')).stdout;
+  expect(await diffWith('inline')).toMatch(/^\+ {2}name: widgets.a.example$[^]*^\+ {2}name: widgets.b.example$/m);
+  expect(await diffWith('apply')).toMatch(/^- {4}by: \$\(USER\)$/m);
+});
+
+it('prints the report alone under --report -', async () => {
+  const { status, stdout } = await check(['--report', '-'], configMap('a'));
+  expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ fix: 'inject-namespace' }]]);
+  expect(readdirSync('.')).not.toContain('-');
+});
+
 it('shows a diff that turns the input into the output, coloured at a terminal', async () => {
   const input = deployment({ name: 'web', labels: { size: 3 } });
   const { stdout } = await check(['--diff'], input);

@@ -1,7 +1,13 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { version } from '../../package.json';
+import { LAUNCHER } from '../../scripts/support/paths.ts';
 import { filterCommand } from '../../src/commands/filter/index.ts';
+import { COMMANDS } from '../../src/commands/index.ts';
 import { failed, ok } from '../support/exec.ts';
 import { folderWith, textOf } from '../support/files.ts';
 import { fixup, reported } from '../support/in-process.ts';
@@ -37,6 +43,15 @@ describe('flags', () => {
     [['--crds-from=crds'], 'does not say where the CRDs go'],
     [['--then-arg=-x'], '--then-arg needs --then'],
     [['--diff'], '--diff belongs to check'],
+    [['--command-only'], '--command-only belongs to install-plugin'],
+    [['--colour'], 'unknown option --colour. See "helm-fixup --help".'],
+    [['--lable=a=b'], 'Did you mean --label?'],
+    [['chekc'], 'Did you mean check?'],
+    [['--then=cat', '--then=sort'], '--then is given twice'],
+    [['--report', '-'], '--report cannot write to stdout'],
+    [['--crds-out', '-'], '--crds-out cannot write to stdout'],
+    [['--crds-out='], '--crds-out is empty'],
+    [['-n', 'shop', '--remember', '--protect'], '--remember works only where Helm runs us'],
   ] as const)('%j is wrong usage', async ([args, message]) => {
     expect(await fixup([...args], BARE)).toEqual({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
   });
@@ -55,6 +70,20 @@ describe('flags', () => {
     const { stdout } = await ok(fixup(['-h']));
     for (const text of ['Examples:', ...filterCommand.flags.map((name) => `--${name}`)]) expect(stdout).toContain(text);
     expect(await fixup([], '', { stdin: 'terminal' })).toMatchObject({ status: 2, stdout });
+  });
+});
+
+describe('help', () => {
+  it.for(COMMANDS.filter(({ name, summary }) => name && summary))('$name has its own', async ({ name, flags }) => {
+    expect((await ok(fixup(['--help']))).stdout).toContain(`\n  helm-fixup ${name} `);
+    const { stdout } = await ok(fixup([name, '--help']));
+    expect(stdout).toMatch(new RegExp(`^helm-fixup ${name} `));
+    expect(stdout.match(/(?<=^ {2}(?:-., | {4})--)[\w-]+/gm)!.sort()).toEqual([...flags].sort());
+  });
+
+  it('is grouped by job', async () => {
+    const headings = (await ok(fixup(['--help']))).stdout.match(/^[A-Z][\w ]+:$/gm);
+    expect(headings).toEqual(['Repair:', 'Customise:', 'CRDs:', 'Install safely:', 'General:', 'Examples:']);
   });
 });
 
@@ -140,6 +169,19 @@ describe('--then', () => {
       stdout: '',
       stderr: expect.stringContaining(message),
     });
+  });
+
+  it('ends the program, and what that has started, when it is told to end', async () => {
+    const program = script('sleep 600 &\necho $$ $! > "$0.tmp"\nmv "$0.tmp" "$0.pids"\nwait');
+    const child = spawn(process.execPath, [LAUNCHER, '-n', 'shop', '--then', program]);
+    child.stdin.end(BARE);
+    await expect.poll(() => existsSync(`${program}.pids`), { timeout: 30_000 }).toBe(true);
+    child.kill('SIGTERM');
+    expect(await once(child, 'exit')).toEqual([null, 'SIGTERM']);
+    // One that has ended and is not yet reaped has no command line.
+    const isRunning = async (pid: string) => (await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')) !== '';
+    for (const pid of textOf(`${program}.pids`).trim().split(' '))
+      await expect.poll(() => isRunning(pid), { timeout: 30_000 }).toBe(false);
   });
 
   it('uses no shell, and leaves an older CRD file alone when it fails', async () => {

@@ -30,6 +30,21 @@ it('takes one string for a list, and an empty file for no options', () => {
   expect(readConfig(fileOf('# nothing yet\n'))).toEqual({});
 });
 
+it('takes a map or a list where a flag takes K=V, with the values as they are spelt', () => {
+  const wanted = { label: ['version=1.10', 'on=yes'], move: ['old=new'] };
+  expect(readConfig(fileOf('label: {version: 1.10, on: yes}\nmove: {old: new}\n'))).toEqual(wanted);
+  expect(readConfig(fileOf('label: [version=1.10, on=yes]\nmove: old=new\n'))).toEqual(wanted);
+});
+
+it('takes YAML unquoted where a flag takes YAML text, typed as Kubernetes would', () => {
+  const text =
+    'pod-defaults: {mode: 0755, name: "7", hostPID: no}\npatch:\n- &base {kind: Job}\n- {<<: *base, spec: null}\n- "kind: Pod"\n';
+  expect(readConfig(fileOf(text))).toEqual({
+    'pod-defaults': { mode: 493, name: '7', hostPID: false },
+    patch: [{ kind: 'Job' }, { kind: 'Job', spec: null }, 'kind: Pod'],
+  });
+});
+
 it('starts relative paths at the file, but leaves a program on PATH and a chart reference', () => {
   const folder = folderWith({
     'a.yaml': 'report: out/r.json\nthen: ./patch\ncrds-from: [crds, repo/chart, "oci://host.example/chart"]\n',
@@ -64,6 +79,9 @@ it.for([
   ['namespace: a\nnamespace: b', ':2: broken YAML: duplicate key'],
   ['quiet: true\n---\nstrict: true', ':2: a config file holds one document'],
   ['- a', ':1: a config file is a map of options'],
+  ['label:\n  a: b\n  c: [d]', ':3: label takes a list of strings, or a map of them'],
+  ['pod-defaults: [a]', ':1: pod-defaults takes a map'],
+  ['move: *none', ':1: an alias has no anchor'],
   ['config: other.yaml', ':1: unknown key "config"'],
   [Buffer.from('\ufeffquiet: true', 'utf16le'), ' is not UTF-8'],
 ] as const)('refuses %j with its line', async ([text, message]) => {

@@ -80,11 +80,38 @@ describe('--crds-chart', () => {
     expect([filesIn(folder), textOf(folder, name)]).toEqual([before, 'mine']);
   });
 
-  it("warns when it will not fit Helm's release Secret", async () => {
-    const large = crd('a.example', { properties: { size: { description: randomBytes(400_000).toString('hex') } } });
-    expect((await ok(run([`--crds-chart=${folderWith()}`], large))).stderr).toContain(
-      "will not fit Helm's 1 MiB release Secret",
-    );
+  it('takes its version from an old-style label too, if there is no other', async () => {
+    const versionWith = async (...labels: object[]) => {
+      const folder = folderWith();
+      await ok(run([`--crds-chart=${folder}`], ...labels.map((each) => configMap({ name: 'a', labels: each })), A));
+      return parse(textOf(folder, 'Chart.yaml')).version.split('+')[0];
+    };
+    expect(await versionWith({ chart: 'shop-1.2.3' })).toBe('1.2.3');
+    expect(await versionWith({ chart: 'shop-1.2.3' }, { 'helm.sh/chart': 'shop-4.5.6' })).toBe('4.5.6');
+  });
+
+  const noise = randomBytes(400_000).toString('hex');
+
+  it("leaves out the descriptions where it would not fit Helm's release Secret, and nothing that only looks like one", async () => {
+    const schemaWith = (text: object) => ({
+      description: { type: 'string', ...text },
+      list: { type: 'array', items: { type: 'object', ...text, default: { description: 'stays' } } },
+      map: { type: 'object', additionalProperties: { type: 'string', ...text } },
+    });
+    const folder = folderWith();
+    const large = crd('a.example', { properties: schemaWith({ description: noise }) });
+    const { stdout, stderr } = await ok(run([`--crds-chart=${folder}`, '--crds=inline'], large));
+    expect(stderr).toMatch(/will not fit Helm's 1 MiB release Secret, so the schemas' descriptions are left out/);
+    const { spec } = parse(textOf(folder, 'templates/widgets.a.example.yaml'));
+    expect(spec.versions[0].schema.openAPIV3Schema.properties.spec.properties).toEqual(schemaWith({}));
+    expect(stdout.includes(noise), 'the stream keeps them').toBe(true);
+  });
+
+  it('fails, and writes nothing, where it would not fit even then', async () => {
+    const folder = folderWith();
+    const large = crd('a.example', { properties: { size: { type: 'string', default: noise } } });
+    expect(await failed(run([`--crds-chart=${folder}`], large))).toContain('even without descriptions');
+    expect(filesIn(folder)).toEqual([]);
   });
 });
 
