@@ -1,3 +1,94 @@
+import type { Path } from '../../../findings/path.ts';
+import type { FieldSpec } from '../../../kubernetes/label-paths.ts';
+import type { Target, TextPattern } from '../../../manifest/targets.ts';
+import type { Operation } from '../../../patch/json-patch.ts';
+import type { Fields } from '../../../yaml/value.ts';
+
+/** Where something was written. Paths start at that thing. */
+export interface Origin {
+  /** The file and line, or the flag. */
+  locate(path?: Path): string;
+  /** A scalar as it was typed: `1.10`, `yes`. Undefined where that is not known. */
+  spelling(path: Path): string | undefined;
+}
+
+interface Written {
+  readonly origin: Origin;
+}
+
+export interface Aimed extends Written {
+  readonly target: Target;
+  /** The target, for a message. */
+  readonly sought: string;
+  readonly ifUnmatched: 'error' | 'warning' | 'nothing';
+}
+
+export interface MergeStep extends Aimed {
+  readonly type: 'merge';
+  readonly patch: Fields;
+  readonly allowNameChange: boolean;
+  readonly allowKindChange: boolean;
+}
+
+export interface OperationsStep extends Aimed {
+  readonly type: 'operations';
+  readonly operations: readonly Operation[];
+}
+
+export interface NamespaceStep extends Written {
+  readonly type: 'namespace';
+  readonly namespace: string;
+}
+
+/** Labels or annotations. */
+export interface PairsStep extends Written {
+  readonly type: 'pairs';
+  readonly pairs: readonly (readonly [string, string])[];
+  readonly fields: readonly FieldSpec[];
+}
+
+export interface ReplicasStep extends Aimed {
+  readonly type: 'replicas';
+  readonly count: number;
+}
+
+export interface ImageRule extends Written {
+  readonly name: string;
+  /** Fits a whole reference, with any tag and digest. */
+  readonly pattern: TextPattern;
+  readonly newName?: string;
+  readonly newTag?: string;
+  readonly digest?: string;
+  readonly tagSuffix?: string;
+}
+
+export interface ImagesStep {
+  readonly type: 'images';
+  readonly rules: readonly ImageRule[];
+}
+
+/** Something in the file that has no effect here, and that its author should hear of. */
+export interface WarningStep {
+  readonly type: 'warning';
+  readonly message: string;
+  readonly remedy: string;
+}
+
+export type Step = MergeStep | OperationsStep | NamespaceStep | PairsStep | ReplicasStep | ImagesStep | WarningStep;
+
+export interface ResourceFile extends Written {
+  readonly name: string;
+  readonly text: string;
+}
+
+/** One kustomization, one post-renderer of a HelmRelease, or all of --patch-file and --patch. */
+export interface PatchSet {
+  readonly isKustomization: boolean;
+  readonly resources: readonly ResourceFile[];
+  /** In running order. */
+  readonly steps: readonly Step[];
+}
+
 export interface PatchOptions {
-  readonly patches: readonly unknown[];
+  readonly patches: readonly PatchSet[];
 }
