@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 
 export const EMULATOR_PACKAGES = 'qemu-user-static and libstdc++6-arm64-cross';
 
-/** The words that go before an arm64 program. qemu's default processor is many times slower to emulate. */
+/** The words that go before an arm64 program. The default processor is a common one in servers. */
 export function arm64Emulator(processor = 'neoverse-n1'): [string, ...string[]] {
   return ['qemu-aarch64-static', '-L', '/usr/aarch64-linux-gnu', '-cpu', processor];
 }

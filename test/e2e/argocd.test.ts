@@ -1,11 +1,11 @@
-// Argo CD itself is not run: this is its plugin's command, with a real Helm and API server.
+// The plugin's command alone, with a real Helm and API server. test/hosts/argocd.test.ts runs it under Argo CD.
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { ROOT } from '../../scripts/support/paths.ts';
-import { generate } from '../support/argocd.ts';
-import { ok } from '../support/exec.ts';
+import { generate, type App } from '../support/argocd.ts';
+import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
 import { kubectlReads } from '../support/kubectl-reading.ts';
 import { claim, configMap, crd, deployment } from '../support/objects.ts';
@@ -40,8 +40,7 @@ function repositoryWith(files: Record<string, string> = {}) {
 
 describe.each(HELMS)('%s', (helm) => {
   const cluster = useCluster(helm);
-  const objectsOf = async (app: Parameters<typeof generate>[1]) =>
-    kubectlReads((await ok(generate(cluster.user, app))).stdout);
+  const objectsOf = async (app: App) => kubectlReads((await ok(generate(cluster.user, app))).stdout);
 
   it("renders as Argo CD's own Helm support would", async () => {
     const app = repositoryWith({
@@ -64,6 +63,49 @@ describe.each(HELMS)('%s', (helm) => {
     expect(await objectsOf({ ...app, parameters: [{ name: 'release-name', string: 'other' }] })).toMatchObject([
       { metadata: { name: 'other' } },
     ]);
+  });
+
+  const valuesOf = async (app: App, ...parameters: object[]) =>
+    JSON.parse((await objectsOf({ ...app, parameters }))[0].data.told)[3];
+
+  it('expands the build variables, and no other dollar sign', async () => {
+    const kept = {
+      home: '$HOME/${PATH}',
+      all: '$ARGOCD_APP_PARAMETERS',
+      password: 'pa$$wo$rd$',
+      longer: '$ARGOCD_APP_NAMES',
+    };
+    const map = {
+      ...kept,
+      tag: 'v-$ARGOCD_APP_REVISION',
+      both: '${ARGOCD_APP_NAME}x$$$ARGOCD_APP_NAME$${ARGOCD_APP_NAME}',
+    };
+    expect(await valuesOf(repositoryWith(), { name: 'set', map })).toEqual({
+      ...kept,
+      tag: 'v-abc123',
+      both: 'appx$app${ARGOCD_APP_NAME}',
+    });
+  });
+
+  it('takes a file for what its name says, and follows a glob through a circle of links', async () => {
+    const app = repositoryWith({
+      'apps/web/values[1].yaml': 'literal: true\n',
+      'apps/web/values1.yaml': 'literal: false\n',
+      'env/a/one.yaml': 'one: true\n',
+    });
+    symlinkSync('..', join(app.repository, 'env/a/up'));
+    symlinkSync(app.outer, join(app.repository, 'env/out'));
+    const array = ['values[1].yaml', '/env/**/*.yaml'];
+    expect(await valuesOf(app, { name: 'values-files', array })).toEqual({ literal: true, one: true });
+  });
+
+  it('finds files in the subtree that manifest-generate-paths sends, and none above it', async () => {
+    const subtree = repositoryWith({ 'shared/a.yaml': 'a: 1\n', 'shared/b.yaml': 'b: 2\n' });
+    const app = { ...subtree, sourcePath: 'teams/shop/apps/web' };
+    const array = ['../../shared/a.yaml', '/teams/shop/shared/b.yaml'];
+    expect(await valuesOf(app, { name: 'values-files', array })).toEqual({ a: 1, b: 2 });
+    const parameters = [{ name: 'values-files', array: ['/teams/secret.yaml'] }];
+    expect(await failed(generate(cluster.user, { ...app, parameters }))).toContain('is not in the repository');
   });
 
   it('keeps CRDs in the stream, and merges the sync options', async () => {
@@ -104,7 +146,10 @@ describe.each(HELMS)('%s', (helm) => {
     [args('--report=made'), 'may not set --report'],
     [args('--crds-out=made'), 'may not set --crds-out'],
     [args('--crds-chart=made'), 'may not set --crds-chart'],
-    [args('install-plugin'), 'not the command install-plugin'],
+    [args('--remember'), 'may not set --remember'],
+    [args('--reset-options'), 'may not set --reset-options'],
+    [args('--config=remembers.yaml'), 'may not set --remember'],
+    [args('install-plugin'), 'takes options, not install-plugin'],
     [args('--config=runs.yaml'), 'may not set --then'],
     [args('--config=writes.yaml'), 'may not set --report'],
     [args('--config=reads.yaml'), 'is not in the repository'],
@@ -116,6 +161,10 @@ describe.each(HELMS)('%s', (helm) => {
     [{ name: 'values-files', array: ['/../secret.yaml'] }, 'is not in the repository'],
     [{ name: 'values-files', array: ['../../link.yaml'] }, 'is not in the repository'],
     [{ name: 'values-files', array: ['--post-renderer=touch'] }, 'is not in the repository'],
+    [{ name: 'values-files', array: ['../../l*.yaml'] }, 'is not in the repository'],
+    [{ name: 'values-files', array: ['../../../*.yaml'] }, 'matches no file in the repository'],
+    [{ name: 'values-files', array: ['../../*/../../secret.yaml'] }, 'matches no file in the repository'],
+    [{ name: 'values-files', array: ['$values/prod.yaml'] }, '$values/prod.yaml is not supported'],
     [{ name: 'release-name', string: '--post-renderer=touch' }, 'is not a valid release name'],
     [{ name: 'release-name', string: '{{ env "HOME" }}' }, 'is not a valid release name'],
     [{ name: 'helm-args', array: ['--debug'] }, 'there is no parameter "helm-args"'],
@@ -123,6 +172,7 @@ describe.each(HELMS)('%s', (helm) => {
   ] as const)('refuses %j', async ([parameter, reason]) => {
     const app = repositoryWith({
       'apps/web/runs.yaml': 'then: touch\nthen-arg: made\n',
+      'apps/web/remembers.yaml': 'remember: true\n',
       'apps/web/writes.yaml': 'report: made\n',
       'apps/web/reads.yaml': 'crds: inline\ncrds-from: ../../../secret.yaml\n',
     });
@@ -137,7 +187,8 @@ describe.each(HELMS)('%s', (helm) => {
     let requests = 0;
     const address = await serve((_, response) => response.end(`request: ${++requests}\n`));
     const parameters = [{ name: 'values-files', array: [`http://${address}/values.yaml`] }];
-    expect(await generate(cluster.user, { ...repositoryWith(), parameters })).toMatchObject({ status: 2, stdout: '' });
+    const result = await generate(cluster.user, { ...repositoryWith(), parameters });
+    expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('is not supported') });
     expect(requests).toBe(0);
   });
 
