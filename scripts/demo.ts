@@ -1,20 +1,31 @@
-// Repairs what Helm renders from examples/charts/shop, and shows what changed. It needs no Helm.
+// Repairs and then customises what Helm renders from examples/charts/shop, and shows each as a diff. It needs no Helm.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createTwoFilesPatch } from 'diff';
+import colours from 'picocolors';
 import { LAUNCHER, ROOT } from './support/paths.ts';
 
 const RENDERED = 'examples/shop.rendered.yaml';
-const input = readFileSync(join(ROOT, RENDERED));
+const PAINT: Readonly<Record<string, (text: string) => string>> = { '-': colours.red, '+': colours.green };
 
-function show(args: readonly string[], stdin: Buffer, stdout: 'inherit' | 'pipe', wanted: number): Buffer {
-  const result = spawnSync(process.execPath, [LAUNCHER, ...args], { input: stdin, stdio: ['pipe', stdout, 'inherit'] });
-  if (result.status !== wanted) throw new Error(`helm-fixup ${args.join(' ')} exited with ${result.status}`);
-  return result.stdout;
+function show(title: string, args: readonly string[], input: string): string {
+  console.log(`${colours.bold(title)}\n$ helm-fixup ${args.join(' ')}\n`);
+  const { status, stdout, stderr } = spawnSync(process.execPath, [LAUNCHER, ...args], { input, encoding: 'utf8' });
+  if (status !== 0) throw new Error(stderr);
+  const diff = createTwoFilesPatch('', '', input, stdout, '', '', { context: 2 });
+  for (const line of diff.slice(diff.indexOf('@@')).split('\n').slice(1))
+    console.log(line.startsWith('@@') ? colours.dim('  ...') : (PAINT[line.charAt(0)] ?? String)(line));
+  return stdout;
 }
 
-console.log(`$ helm-fixup check -n shop --diff < ${RENDERED}`);
-show(['check', '-n', 'shop', '--diff'], input, 'inherit', 1);
-
-console.log(`\n$ helm-fixup -n shop --quiet < ${RENDERED} | helm-fixup check -n shop`);
-show(['check', '-n', 'shop'], show(['-n', 'shop', '--quiet'], input, 'pipe', 0), 'inherit', 0);
+const repaired = show(
+  `Repair: ${RENDERED} lacks its namespace, and has two bad annotations`,
+  ['-n', 'shop'],
+  readFileSync(join(ROOT, RENDERED), 'utf8'),
+);
+show(
+  'Customise: a mirror and a label that the chart has no values for',
+  ['-n', 'shop', '--registry', 'mirror.example', '--label', 'team=web'],
+  repaired,
+);

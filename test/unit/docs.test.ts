@@ -1,25 +1,33 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { ROOT } from '../../scripts/support/paths.ts';
-import { OPTION_ROWS } from '../../src/config/schema.ts';
+import { FLAG_ROWS } from '../../src/config/flags.ts';
+import { reportedName } from '../../src/fixes/fix.ts';
 import { FIXES } from '../../src/fixes/index.ts';
-import { example, textOf } from '../support/files.ts';
+import { examplesOf, PAGES, unwrapped } from '../support/docs.ts';
+import { exec, ok } from '../support/exec.ts';
+import { textOf } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';
 
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((name) =>
-  name.endsWith('.md'),
-);
-
-it("the README shows check's real output", async () => {
-  const { stdout } = await fixup(['check', '-n', 'shop'], textOf(example('shop.rendered.yaml')));
-  expect(textOf(ROOT, 'README.md')).toContain(stdout);
+it.for(PAGES.flatMap(examplesOf))('the example at $where', async ({ args, input, output, message }) => {
+  const { stdout, stderr } = await fixup(args, input);
+  if (output !== undefined) expect(stdout, stderr).toBe(output);
+  if (message !== undefined) expect(unwrapped(stderr + stdout)).toContain(unwrapped(message));
 });
 
-it('every option and every fix has its row', () => {
-  for (const [name] of OPTION_ROWS)
-    expect(textOf(ROOT, 'docs/options.md')).toMatch(new RegExp(`^\\| (\`-.\`, )?\`--${name}[ \`]`, 'm'));
-  for (const { name } of FIXES) expect(textOf(ROOT, 'docs/fixes.md')).toContain(`| [${name}](`);
+it('every option and every fix has its row, and the README lists every page', () => {
+  for (const [name] of FLAG_ROWS)
+    expect(textOf(ROOT, 'docs/options.md'), name).toMatch(new RegExp(`^\\| (\`-.\`, )?\`--${name}[ \`]`, 'm'));
+  for (const fix of FIXES) expect(textOf(ROOT, 'docs/fixes.md')).toContain(`| [${reportedName(fix)}](`);
+  for (const page of PAGES.slice(1)) expect(textOf(ROOT, 'README.md')).toContain(`](${page})`);
+});
+
+it('the demo shows a repair and a customisation, and tells of each edit once', async () => {
+  const { stdout, stderr } = await ok(exec(join(ROOT, 'node_modules/.bin/tsx'), [join(ROOT, 'scripts/demo.ts')]));
+  const lines = (stdout + stderr).split('\n');
+  expect(lines).toEqual(expect.arrayContaining(['+  namespace: shop', expect.stringMatching(/^\+ .*mirror.example/)]));
+  expect(lines.filter((line) => /set the namespace|^\s+change /.test(line))).toEqual([]);
 });
 
 it.for(PAGES)('the links in %s lead to a file and a heading', (page) => {

@@ -1,0 +1,29 @@
+// Every command that the manual shows is run as a reader would: in order, in a copy of the repository's examples.
+import { cpSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { ApiServer } from '../../scripts/support/api-server.ts';
+import { ROOT } from '../../scripts/support/paths.ts';
+import { tool } from '../../scripts/support/tools.ts';
+import { commandsOf, PAGES, unwrapped } from '../support/docs.ts';
+import { HELMS, Sandbox } from '../support/sandbox.ts';
+
+const NEEDS_CLUSTER = /kubectl|helmfile|--kube-context|\b(?:install|upgrade) /;
+
+describe.each(HELMS)('%s', (helm) => {
+  it.for(PAGES.filter((page) => commandsOf(page).length > 0))('%s', async (page) => {
+    const commands = commandsOf(page);
+    const server = commands.some(({ script }) => NEEDS_CLUSTER.test(script)) ? await ApiServer.start() : undefined;
+    onTestFinished(() => server?.stop());
+    const user = await Sandbox.create(helm, server);
+    symlinkSync(tool('helmfile'), join(user.bin, 'helmfile'));
+    cpSync(join(ROOT, 'examples'), join(user.home, 'examples'), { recursive: true });
+    for (const { where, script, shown } of commands) {
+      const { status, stdout, stderr } = await user.run('bash', ['-e', '-o', 'pipefail', '-c', script]);
+      // What a page shows may be a refusal.
+      if (!shown) expect(status, `${where}: ${stderr}`).toBe(0);
+      const lines = (shown ?? '').split('\n').filter((line) => !/^\s*(?:…|\.\.\.)\s*$/.test(line));
+      for (const line of lines) expect(unwrapped(stdout + stderr), where).toContain(unwrapped(line));
+    }
+  });
+});
