@@ -30,7 +30,7 @@ const TRANSFORMERS: Readonly<Record<string, Transformer>> = {
   replicas: (field, reading) => field.items().map((item) => readReplicas(item, reading)),
   images: (field, reading) => {
     const rules = field.items().map((item) => readImage(item, reading));
-    return rules.length > 0 ? [{ type: 'images', rules }] : [];
+    return rules.length > 0 ? [{ type: 'images', rules, ifUnmatched: 'warning' }] : [];
   },
 };
 

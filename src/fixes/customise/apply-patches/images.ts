@@ -12,8 +12,8 @@ import type { ImageRule, ImagesStep } from './options.ts';
 
 const IMAGE_VOLUMES = [['spec'], ['spec', 'template', 'spec']].map((pod) => [...pod, 'volumes', 'image', 'reference']);
 
-export function setImages({ rules }: ImagesStep, editor: Editor, context: FixContext): void {
-  const unused = new Set(rules);
+export function setImages({ rules, ifUnmatched }: ImagesStep, editor: Editor, context: FixContext): void {
+  const unused = new Set(ifUnmatched === 'warning' ? rules : []);
   const outcomeOf = memoize((image: string) => {
     let last: ImageRule | undefined;
     for (const rule of rules) {
