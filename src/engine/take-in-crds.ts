@@ -24,7 +24,7 @@ export function takeInCrds(sources: readonly CrdSource[], stream: readonly KubeO
       throw new Failure(`--crds-from ${name} holds no CRD`, 'Name a chart with a crds/ folder, or CRD files.');
     if (crds.length < objects.length) {
       const message = `--crds-from ${name} also holds ${count(objects.length - crds.length, 'other object')}, not taken in`;
-      recorder.warn(message, 'Apply those yourself if the chart needs them.');
+      recorder.warn(message, 'Name only the CRD files, and apply the rest yourself if the chart needs it.');
     }
     for (const crd of crds) {
       if (names.has(crd.id.name)) continue;

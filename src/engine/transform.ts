@@ -9,6 +9,7 @@ import type { ReleaseNamespace } from '../kubernetes/release-namespace.ts';
 import { Scopes } from '../kubernetes/scopes.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import { resourcesOver, type Resource } from '../manifest/resource.ts';
+import { watchForCopies } from '../manifest/secrets.ts';
 import { objectsIn, readStream, writeStream, type Part } from '../manifest/stream.ts';
 import { warnOfInstallOrder } from './install-order.ts';
 import { splitCrds } from './split-crds.ts';
@@ -56,6 +57,7 @@ function runSteps(text: Buffer | string, settings: Settings, context: Context, f
   const input = objectsIn(stream);
   const fromSources = findings.step('crds', (recorder) => takeInCrds(context.crdSources, input, recorder));
   const parts = [...stream, ...fromSources];
+  watchForCopies(objectsIn(parts));
   const result = runFixes(parts, settings, context, findings);
   const all = objectsIn(parts);
   return findings.step('crds', (recorder) => {

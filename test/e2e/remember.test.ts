@@ -163,7 +163,7 @@ describe.each(HELMS)('%s', (helm) => {
     await ok(user.helm('install', 'app', chartOf([stored('remembered.yaml')]), ...namespace));
     const before = await user.live('secret/app-helm-fixup-options', 'shop');
     await ok(user.fixed(['upgrade', 'app', chartOf([stored('input.yaml')]), ...namespace]));
-    const { data, metadata } = await user.live('configmap/web', 'shop');
+    const { data, metadata } = await user.live('configmap/settings', 'shop');
     expect([data, metadata.labels.team]).toEqual([
       expect.objectContaining({ inline: 'patched', file: 'patched', overlay: 'patched' }),
       'web',
