@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { Failure } from '../findings/failure.ts';
 import { copyFile, isLink, kindOfPath, readFile, realPath, replaceFile, replaceLink } from '../system/files.ts';
+import { ownProgram } from '../system/own-program.ts';
 import { toYaml } from '../yaml/edit/write.ts';
 import type { Fields } from '../yaml/value.ts';
 
@@ -80,10 +81,7 @@ export class ForeignPlugin extends Failure {}
 export function installPlugin(plugin: Plugin, version: string, env: NodeJS.ProcessEnv): string {
   const folder = join(pluginsFolder(env), plugin.name);
   const [manifest, link] = [join(folder, 'plugin.yaml'), join(folder, NAME)];
-  // In the standalone binary, the script is the executable itself.
-  const script = process.argv[1] ?? process.execPath;
-  const isBinary = script === process.argv0 || script === process.execPath;
-  const program = isBinary ? process.execPath : realPath(script);
+  const { path: program, isBinary } = ownProgram();
   const isForeign = kindOfPath(manifest) && !isInstalled(plugin, env);
   if (isForeign || (kindOfPath(link) && !isLink(link))) {
     if (!isForeign && realPath(link) === program) return folder;
