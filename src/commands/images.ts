@@ -1,9 +1,61 @@
+import type { FlagName } from '../config/flags.ts';
+import {
+  hasImageRules,
+  replaceImages,
+  replaceImagesIn,
+  type ImageUse,
+} from '../fixes/customise/replace-images/index.ts';
+import type { ImageOptions } from '../fixes/customise/options.ts';
+import { fullImage } from '../kubernetes/images.ts';
+import { resourcesOver } from '../manifest/resource.ts';
 import { flagsBut, type Command } from './command.ts';
+import { transformInput } from './filter/context.ts';
+import { enforceStrict } from './filter/prepare.ts';
+import { startRun } from './filter/run.ts';
+
+/** They can change which images there are. It takes the other options too, so that one config file serves. */
+const SHOWN: readonly FlagName[] = [
+  ...(['image', 'registry', 'kustomize', 'patch', 'patch-file', 'pod-defaults', 'drop', 'namespace'] as const),
+  ...(['report', 'strict', 'quiet', 'config', 'help', 'version'] as const),
+];
 
 export const imagesCommand: Command = {
   name: 'images',
   usage: '[options]',
-  details: '',
-  flags: flagsBut(),
-  run: () => 2,
+  summary: 'list the images in the manifests on stdin',
+  details: `It prints each image once, by its full name. With --image or --registry, a line holds the image before and after.
+
+Examples:
+  helm template app ./chart | helm-fixup images
+  helm template app ./chart | helm-fixup images --registry mirror.example.com |
+    while read -r from to; do [ "$from" = "$to" ] || crane copy "$from" "$to"; done`,
+  flags: SHOWN,
+  ignores: flagsBut(...SHOWN),
+  readsStdin: true,
+  async run(invocation) {
+    const run = startRun(invocation, invocation.layers(), { kind: 'person' });
+    const { findings, settings, messages } = run;
+    const withoutRules = { ...run, settings: { ...settings, images: [], registries: [] } };
+    const { input, objects } = await transformInput(invocation.readStdin(), withoutRules);
+    const uses = findings.step(replaceImages.name, (recorder) => {
+      if (input.length === 0)
+        recorder.warn('the input holds no object', 'Check that the command before this one succeeded.');
+      return replaceImagesIn(resourcesOver(objects, recorder), settings);
+    });
+    enforceStrict(run);
+    findings.step('deliver', () => {
+      invocation.report();
+      invocation.print([...new Set(uses.map((use) => lineOf(use, settings)))].sort().join(''));
+    });
+    if (settings.chained)
+      messages.note(`--then was not run, so what ${settings.chained.program} changes is not listed`);
+    messages.succeeded(findings);
+    return 0;
+  },
 };
+
+/** A mirror needs the version that --image chose. To copy the chart's own would put it under another's tag. */
+function lineOf({ original, replaced, final }: ImageUse, options: ImageOptions): string {
+  const from = options.registries.length > 0 ? replaced : original;
+  return hasImageRules(options) ? `${fullImage(from)} ${fullImage(final)}\n` : `${fullImage(final)}\n`;
+}

@@ -1,6 +1,5 @@
 // Finds the pod specs in an object: by the table in Kubernetes' own kinds, and by their shape in a custom resource.
 import { endsWith, type Path } from '../findings/path.ts';
-import { isHook } from '../kubernetes/annotations.ts';
 import { CONTAINER_LISTS, DESCRIBING_KEY, isPolicy, POD_SPECS } from '../kubernetes/pod-specs.ts';
 import { isBuiltIn } from '../kubernetes/scopes.ts';
 import type { Reader } from './reader.ts';
@@ -42,8 +41,10 @@ export function podSpecsIn(object: Reader): readonly Path[] {
 }
 
 /** Where the metadata of a pod spec's pods belongs. Undefined for a spec that is in no template. */
-export function podMetadataOf(podSpec: Path): Path | undefined {
-  return podSpec.at(-1) === 'spec' ? [...podSpec.slice(0, -1), 'metadata'] : undefined;
+export function podMetadataOf(object: Reader, podSpec: Path): Path | undefined {
+  const metadata = [...podSpec.slice(0, -1), 'metadata'];
+  const isInTemplate = object.has(metadata) || endsWith(podSpec, [/template|pod$/i, 'spec']);
+  return podSpec.at(-1) === 'spec' && isInTemplate ? metadata : undefined;
 }
 
 /** The paths of a pod spec's containers, init containers first. */
@@ -56,17 +57,4 @@ export function containersIn(object: Reader, podSpec: Path): Path[] {
 function holdsContainers(object: Reader, path: Path): boolean {
   const first = [...path, 'containers', 0];
   return object.has([...first, 'name']) || object.has([...first, 'image']);
-}
-
-/**
- * Gives a look-up of the installed twin of a Job. The API server lets no one change a live Job's pod template. Helm
- * makes a hook anew each time.
- */
-export function installedJobs(stored: readonly Reader[] = []): (object: Reader) => Reader | undefined {
-  const isJob = (object: Reader): boolean => object.groupKind === 'Job.batch' && !isHook(object);
-  const jobs = new Map(stored.filter(isJob).map((job) => [`${job.id.namespace ?? ''}/${job.id.name}`, job]));
-  return (object) => {
-    const { namespace = '', name } = object.id;
-    return isJob(object) ? (jobs.get(`${namespace}/${name}`) ?? jobs.get(`/${name}`)) : undefined;
-  };
 }

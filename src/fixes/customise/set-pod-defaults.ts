@@ -1,7 +1,40 @@
+import { EVERY_CONTAINER } from '../../kubernetes/pod-lists.ts';
+import { InstalledJobs } from '../../manifest/installed-jobs.ts';
+import { fillPods } from '../../manifest/pod-defaults/index.ts';
+import { containersOf, type Container } from '../../manifest/pod-defaults/pod.ts';
+import type { Fields } from '../../yaml/value.ts';
 import type { Fix } from '../fix.ts';
 
 export const setPodDefaults: Fix = {
   name: 'set-pod-defaults',
-  isAsked: () => false,
-  run() {},
+  isAsked: ({ podDefaults }) => podDefaults !== undefined,
+  run(resources, context) {
+    const { podDefaults = {} } = context.options;
+    const defaults = {
+      option: '--pod-defaults',
+      jobs: new InstalledJobs(context.stored),
+      of: (): Fields => podDefaults,
+    };
+    const named = containersOf(podDefaults).filter(({ fields }) => fields.name !== EVERY_CONTAINER && !fields.image);
+    const unmet = new Set(named.map(entryOf));
+    let hasPods = false;
+    for (const resource of resources) {
+      for (const [at, { refused, pod }] of fillPods(resource, defaults)) {
+        hasPods = true;
+        for (const container of containersOf(pod.chart)) unmet.delete(entryOf(container));
+        for (const { path, reason } of refused) {
+          const remedy = 'Change the default, or set this pod apart with a --patch.';
+          resource.warn([...at, ...path], `a default was left out: ${reason}`, remedy);
+        }
+      }
+    }
+    for (const entry of hasPods ? unmet : []) {
+      const remedy = 'Check the name. To add a container to every pod, give it an image.';
+      context.warn(`--pod-defaults has an entry that fits no pod: ${entry}`, remedy);
+    }
+  },
 };
+
+function entryOf({ path, fields }: Container): string {
+  return `${path[0]} named ${typeof fields.name === 'string' ? fields.name : ''}`;
+}

@@ -1,7 +1,100 @@
+import { Failure } from '../../../findings/failure.ts';
+import { nearest } from '../../../findings/nearest.ts';
+import { someOf } from '../../../findings/words.ts';
+import { canonicalHost, formatImage, fullImage, fullName, type ImageReference } from '../../../kubernetes/images.ts';
+import { InstalledJobs } from '../../../manifest/installed-jobs.ts';
+import type { Resource } from '../../../manifest/resource.ts';
 import type { Fix } from '../../fix.ts';
+import type { ImageOptions, ImageRule } from '../options.ts';
+import { mentionsIn } from './find.ts';
+import { warnOfLeftovers } from './leftovers.ts';
+import type { Mention } from './mention.ts';
+import { ImageRules } from './rules.ts';
+import { canWrite, writeChanges, type Change } from './write.ts';
+
+/** One use of an image: as the chart has it, after --image, and after --registry too. */
+export interface ImageUse {
+  readonly original: ImageReference;
+  readonly replaced: ImageReference;
+  readonly final: ImageReference;
+}
 
 export const replaceImages: Fix = {
   name: 'replace-images',
-  isAsked: () => false,
-  run() {},
+  isAsked: hasImageRules,
+  run(resources, { options, stored }) {
+    replaceImagesIn(resources, options, new InstalledJobs(stored));
+  },
 };
+
+export function hasImageRules({ images, registries }: ImageOptions): boolean {
+  return images.length + registries.length > 0;
+}
+
+/** With no rules it changes nothing, and warns of all that it is unsure of. */
+export function replaceImagesIn(
+  resources: readonly Resource[],
+  options: ImageOptions,
+  jobs = new InstalledJobs(),
+): ImageUse[] {
+  const rules = new ImageRules(options);
+  const isListing = !hasImageRules(options);
+  const unused = new Set(options.images);
+  const uses: ImageUse[] = [];
+  for (const resource of resources) {
+    const [changes, left]: [Change[], Mention[]] = [[], []];
+    for (const mention of mentionsIn(resource)) {
+      const { image: original, verdict } = mention;
+      if (!original || verdict === 'registry') {
+        const moves = original ? rules.mirroredName(prefixOf(original)) !== undefined : options.registries.length > 0;
+        if (isListing || moves) left.push(mention);
+        continue;
+      }
+      const { image: replaced, used } = rules.replaced(original);
+      const change = { mention, from: original, to: rules.mirrored(replaced) };
+      const differs = formatImage(change.to) !== formatImage(original);
+      if (verdict === 'image' || (verdict === 'likely' && used.length > 0)) {
+        if (!canWrite(change)) refuseParts(resource, change);
+        for (const rule of used) unused.delete(rule);
+        uses.push({ original, replaced, final: change.to });
+        if (differs) changes.push(change);
+      } else if (isListing || differs) left.push(mention);
+    }
+    warnOfLeftovers(resource, left, isListing ? 'is not listed' : 'was left as it is');
+    writeChanges(resource, changes);
+    jobs.warnIfChanged(
+      resource,
+      changes.map(({ mention }) => mention.path),
+    );
+  }
+  // Helm runs a post-renderer on a chart that renders nothing, too.
+  if (resources.length > 0) refuseUnused([...unused], uses, rules);
+  return uses;
+}
+
+function prefixOf(image: ImageReference): string {
+  return formatImage(image).replace(/^[^/]+/, canonicalHost);
+}
+
+function refuseParts(resource: Resource, { mention, from, to }: Change): never {
+  return resource.fail(
+    mention.path,
+    `${formatImage(from)} is written in parts here, and its keys cannot hold ${formatImage(to)}`,
+    'Set these keys with a --patch, or give --image only the parts that they have.',
+  );
+}
+
+function refuseUnused(unused: readonly ImageRule[], uses: readonly ImageUse[], rules: ImageRules): void {
+  const present = [...new Map(uses.map(({ original }) => [fullImage(original), original])).values()];
+  const rule = unused.find((each) => !present.some((image) => rules.isResultOf(each, image)));
+  if (!rule) return;
+  const names = [...new Set(present.map(({ name }) => fullName(name)))].sort();
+  const lastPart = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
+  const meant = nearest(lastPart(rule.from.name), names.map(lastPart));
+  const near = present.filter(({ name }) => lastPart(name) === meant).map(fullImage);
+  const found = near.length > 0 ? `The nearest: ${someOf(near)}` : `The images: ${someOf(names, 5) || 'none'}`;
+  throw new Failure(
+    `--image ${rule.text} matches nothing: no image is ${formatImage(rule.from)}`,
+    `${found}. "helm-fixup images" lists them all.`,
+  );
+}

@@ -1,7 +1,83 @@
+import type { Path } from '../../../findings/path.ts';
+import { EVERY_CONTAINER } from '../../../kubernetes/pod-lists.ts';
+import { POD_FIELDS_IN_SPEC } from '../../../kubernetes/pod-specs.ts';
+import { isBuiltIn } from '../../../kubernetes/scopes.ts';
+import { InstalledJobs } from '../../../manifest/installed-jobs.ts';
+import { fillPods } from '../../../manifest/pod-defaults/index.ts';
+import type { Plan } from '../../../manifest/pod-defaults/plan.ts';
+import { containersOf, effective, valueAt } from '../../../manifest/pod-defaults/pod.ts';
+import { podMetadataOf } from '../../../manifest/pod-specs.ts';
+import type { Resource } from '../../../manifest/resource.ts';
+import type { Fields } from '../../../yaml/value.ts';
 import type { Fix } from '../../fix.ts';
+import { offerPatch } from './offer.ts';
+import { SOME_USER, violationsIn, violationsInAnnotations, type Violation } from './violations.ts';
+
+const FOR_THE_POD: Fields = { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } };
+const FOR_CONTAINERS: Fields = { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } };
 
 export const setPodSecurity: Fix = {
   name: 'set-pod-security',
-  isAsked: () => false,
-  run() {},
+  isAsked: ({ podSecurity }) => podSecurity !== undefined,
+  run(resources, { stored }) {
+    const jobs = new InstalledJobs(stored);
+    for (const resource of resources) {
+      const of = (at: Path): Fields => defaultsFor(resource, at);
+      for (const [at, plan] of fillPods(resource, { option: '--pod-security', jobs, of })) {
+        warnOfViolations(resource, at, violationsIn(plan.pod.spec));
+        const metadata = podMetadataOf(resource, at);
+        if (metadata) {
+          const annotations = [...metadata, 'annotations'];
+          warnOfViolations(resource, annotations, violationsInAnnotations(resource.get(annotations)));
+        }
+        // The violations cover each default that a setting rules out. What is left is a field of the wrong type.
+        for (const { path, reason } of plan.refused.filter(({ isMalformed }) => isMalformed))
+          resource.warn([...at, ...path], `nothing was filled in: ${reason}`, 'Correct the field with a --patch.');
+        warnOfUnknownUser(resource, at, plan);
+      }
+    }
+  },
 };
+
+/** A pod whose containers all have a setting meets the level as it is, and is not restarted for nothing. */
+function defaultsFor(resource: Resource, at: Path): Fields {
+  // That operator restricts the containers that it makes.
+  if (POD_FIELDS_IN_SPEC.has(resource.groupKind)) return { securityContext: FOR_THE_POD };
+  const containers = containersOf(resource.get(at) as Fields);
+  const isNeeded = ([key]: [string, unknown]): boolean =>
+    containers.length === 0 || containers.some(({ fields }) => valueAt(fields, ['securityContext', key]) === undefined);
+  return {
+    securityContext: Object.fromEntries(Object.entries(FOR_THE_POD).filter(isNeeded)),
+    containers: [{ name: EVERY_CONTAINER, securityContext: FOR_CONTAINERS }],
+  };
+}
+
+function warnOfViolations(resource: Resource, at: Path, violations: readonly Violation[]): void {
+  for (const { path, problem, allowed } of violations) {
+    const patch = offerPatch(resource, [...at, ...path], allowed);
+    resource.warn(
+      [...at, ...path],
+      `the restricted level forbids this: ${problem}`,
+      `If the pod can do without it: ${patch}`,
+    );
+  }
+}
+
+/** Where the chart itself sets `runAsNonRoot`, its authors know that their image has a user. */
+function warnOfUnknownUser(resource: Resource, at: Path, { pod: { chart, spec }, additions }: Plan): void {
+  if (!additions.some(({ path }) => path.join() === 'securityContext,runAsNonRoot')) return;
+  const containers = containersOf(spec).map(({ fields }) => fields);
+  const isUnknown = (container: Fields): boolean =>
+    effective(chart, container, 'runAsNonRoot') === undefined && effective(spec, container, 'runAsUser') === undefined;
+  if (valueAt(spec, ['os', 'name']) === 'windows' || !(containers.length > 0 ? containers : [{}]).some(isUnknown))
+    return;
+  const context = [...at, 'securityContext'];
+  const patch = isBuiltIn(resource.id)
+    ? offerPatch(resource, [...context, 'runAsUser'], SOME_USER)
+    : offerPatch(resource, context, { ...(spec.securityContext as Fields), runAsUser: SOME_USER });
+  resource.warn(
+    [...context, 'runAsNonRoot'],
+    'runAsNonRoot has no known user: the pod starts only if each image names its user by a number other than 0',
+    `If one does not, choose a user that it can run as: ${patch}`,
+  );
+}

@@ -1,0 +1,108 @@
+// The selectors in an object that ask about some label keys.
+import { EACH, endsWith, type Path } from '../../../findings/path.ts';
+import { isCrd } from '../../../kubernetes/crd.ts';
+import { DESCRIBING_KEY, isPolicy } from '../../../kubernetes/pod-specs.ts';
+import { isBuiltIn } from '../../../kubernetes/scopes.ts';
+import { selectorsOf, type LabelPlace } from '../../../kubernetes/selectors.ts';
+import type { Resource } from '../../../manifest/resource.ts';
+
+export type Labels = ReadonlyMap<string, string>;
+
+export interface Requirement {
+  readonly key: string;
+  readonly operator: string;
+  readonly values: readonly string[];
+}
+
+interface Place {
+  readonly path: Path;
+  /** The kind that it selects, in lower case. Undefined where it may be any. */
+  readonly kind: string | undefined;
+  /** Whether it looks no further than its owner's namespace. */
+  readonly isLocal: boolean;
+}
+
+export interface Selector extends Place {
+  readonly owner: Resource;
+  readonly requirements: readonly Requirement[];
+}
+
+/** What a custom resource's plain `selector` selects, where that is not pods. */
+const SELECTS: ReadonlyMap<string, string> = new Map([
+  ['ServiceMonitor.monitoring.coreos.com', 'service'],
+  ['VMServiceScrape.operator.victoriametrics.com', 'service'],
+]);
+
+export function meets(labels: Labels, { key, operator, values }: Requirement): boolean {
+  const value = labels.get(key);
+  if (operator === 'Exists' || operator === 'DoesNotExist') return (value !== undefined) === (operator === 'Exists');
+  return (value !== undefined && values.includes(value)) === (operator === 'In');
+}
+
+export function selectorsIn(owner: Resource, keys: readonly string[]): Selector[] {
+  if (isCrd(owner) || isPolicy(owner.id.apiVersion) || !owner.document.mayMention(undefined, keys)) return [];
+  const places = isBuiltIn(owner.id)
+    ? selectorsOf(owner.groupKind).flatMap((place) => builtInPlaces(owner, place))
+    : customPlaces(owner, keys);
+  return places
+    .map((place) => ({ ...place, owner, requirements: requirementsAt(owner, place.path) }))
+    .filter(({ requirements }) => requirements.some(({ key }) => keys.includes(key)));
+}
+
+function builtInPlaces(owner: Resource, { path: pattern, form, of }: LabelPlace): Place[] {
+  if (of === 'nodes' || form === 'requirements' || pattern.includes('metrics')) return [];
+  const other = pattern.includes('aggregationRule')
+    ? 'clusterrole'
+    : pattern.at(-1) === 'selector' && !pattern.includes('paramRef')
+      ? 'persistentvolume'
+      : undefined;
+  const kind = of === 'pods' ? 'pod' : of === 'namespaces' ? 'namespace' : other;
+  // A field of the wrong type is for the API server, or --conform, to speak of.
+  let paths: Path[] = [[]];
+  for (const step of pattern) {
+    paths = paths.flatMap((path) => (step !== EACH ? [[...path, step]] : itemsAt(owner, path)));
+  }
+  return paths.map((path) => {
+    const looksAbroad = ['namespaceSelector', 'namespaces'].some((key) => owner.has([...path.slice(0, -1), key]));
+    return { path, kind, isLocal: of === 'pods' && !looksAbroad };
+  });
+}
+
+/** By convention, `serviceMonitorSelector` selects ServiceMonitors, and `selector` pods. */
+function customPlaces(owner: Resource, keys: readonly string[]): Place[] {
+  const places: Place[] = [];
+  owner.walk(keys, (path) => {
+    const [, prefix] = /^(\w{0,63})selector$/i.exec(String(path.at(-1))) ?? [];
+    if (prefix === undefined) return !endsWith(path, [DESCRIBING_KEY]);
+    const selected = prefix.toLowerCase();
+    const kind = /^(?:|label|workload|endpoint)$/.test(selected)
+      ? (SELECTS.get(owner.groupKind) ?? 'pod')
+      : selected.replace(/^.+(?=namespace$)/, '').replace(/^rule$/, 'prometheusrule');
+    places.push({ path, kind, isLocal: false });
+    return false;
+  });
+  return places;
+}
+
+function requirementsAt(owner: Resource, path: Path): Requirement[] {
+  const equalities = [...labelsAt(owner, path), ...labelsAt(owner, [...path, 'matchLabels'])];
+  return [
+    ...equalities.map(([key, value]) => ({ key, operator: 'In', values: [value] })),
+    ...itemsAt(owner, [...path, 'matchExpressions']).map((item) => ({
+      key: owner.text([...item, 'key']) ?? '',
+      operator: owner.text([...item, 'operator']) ?? '',
+      values: itemsAt(owner, [...item, 'values']).map((value) => owner.text(value) ?? ''),
+    })),
+  ];
+}
+
+/** The scalars of a map. */
+export function labelsAt(object: Resource, path: Path): Map<string, string> {
+  const keys = object.typeAt(path) === 'map' ? object.keys(path) : [];
+  const scalars = keys.filter((key) => object.typeAt([...path, key]) === 'scalar');
+  return new Map(scalars.map((key) => [key, object.text([...path, key]) ?? '']));
+}
+
+function itemsAt(object: Resource, path: Path): Path[] {
+  return object.typeAt(path) === 'list' ? object.items(path) : [];
+}

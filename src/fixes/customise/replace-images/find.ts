@@ -1,0 +1,87 @@
+// Which strings of an object are looked at, and as what.
+import { EACH, endsWith, type Path } from '../../../findings/path.ts';
+import { LAST_APPLIED } from '../../../kubernetes/annotations.ts';
+import { isCrd } from '../../../kubernetes/crd.ts';
+import { INJECTED_IMAGE, parseImage } from '../../../kubernetes/images.ts';
+import { DESCRIBING_KEY, isPolicy, POD_SPECS } from '../../../kubernetes/pod-specs.ts';
+import { isBuiltIn } from '../../../kubernetes/scopes.ts';
+import type { Reader } from '../../../manifest/reader.ts';
+import { isSecretData, mayShow } from '../../../manifest/secrets.ts';
+import { mentionsInText } from './in-text.ts';
+import { namesImage, type Mention } from './mention.ts';
+import { mentionUnderKey } from './under-key.ts';
+
+/** Every reference that counts has a slash, or stands under a name with one of these in it. */
+const WORDS = ['/', 'mage', 'MAGE', 'epository', 'egistry', 'EGISTRY', 'hub', '@'];
+const CONTAINERS = /^(?:containers|initContainers|ephemeralContainers)$/;
+const IMAGE_KEY = /^(?:image|imageName|baseImage)$/;
+const ARGUMENTS = /^(?:args|command|\w+Args)$/;
+/** The `image` of a Ceph volume is a disk. */
+const NO_IMAGES_BELOW = /^(?:labels|matchLabels|selector|nodeSelector|managedFields|rbd|binaryData)$/;
+
+export function mentionsIn(object: Reader): Mention[] {
+  if (object.groupKind === 'Secret' || isCrd(object)) return [];
+  const isCustom = !isBuiltIn(object.id);
+  const isConfigMap = object.groupKind === 'ConfigMap';
+  if (!isCustom && !isConfigMap && !POD_SPECS.has(object.groupKind)) return [];
+  const mentions: Mention[] = [];
+  const visit = (path: Path, text: string | undefined): boolean => {
+    const key = path.at(-1);
+    if (path[0] === 'status' || key === 'apiVersion' || key === LAST_APPLIED) return false;
+    if (text === undefined) return !endsWith(path, [NO_IMAGES_BELOW]);
+    const found = isConfigMap ? inConfigMap(path, text) : inField(object, path, text, isCustom);
+    if (found.length === 0 || isSecretData(object, path)) return false;
+    // A value that only resembles an image may be a copy of a password.
+    if (found.every(({ verdict, index }) => verdict !== 'image' && index === 0) && !mayShow(object, path)) return false;
+    const describes =
+      isCustom && (isPolicy(object.id.apiVersion) || path.some((step) => DESCRIBING_KEY.test(String(step))));
+    for (const mention of describes ? inDescription(found) : found) mentions.push(mention);
+    return false;
+  };
+  object.walk(WORDS, visit);
+  return mentions;
+}
+
+function inConfigMap(path: Path, text: string): Mention[] {
+  if (path[0] !== 'data') return [];
+  const key = String(path.at(-1));
+  const found = mentionsInText(path, text, key);
+  const isWhole = IMAGE_KEY.test(key) && parseImage(text) !== undefined;
+  return found.map((mention) => (isWhole && mention.verdict === 'likely' ? { ...mention, verdict: 'image' } : mention));
+}
+
+function inField(object: Reader, path: Path, text: string, isCustom: boolean): Mention[] {
+  if (endsWith(path, [CONTAINERS, EACH, 'image']) || endsWith(path, ['volumes', EACH, 'image', 'reference'])) {
+    return text === '' || text === INJECTED_IMAGE
+      ? []
+      : [{ path, index: 0, image: parseImage(text), verdict: 'image' }];
+  }
+  const parent = path.slice(0, -1);
+  if (endsWith(path, [ARGUMENTS, EACH])) {
+    const flag = object.string([...parent, Number(path.at(-1)) - 1]) ?? '';
+    return mentionsInText(path, text, /^-[\w.-]+$/.test(flag) ? flag : '');
+  }
+  if (endsWith(path, [/env(?:Vars)?$/i, EACH, 'value']))
+    return mentionsInText(path, text, object.string([...parent, 'name']) ?? '');
+  const key = String(path.findLast((step) => typeof step === 'string'));
+  const isAnnotation = parent.at(-1) === 'annotations';
+  if (!isCustom && !isAnnotation) return [];
+  if (!isAnnotation && (endsWith(path, [IMAGE_KEY]) || endsWith(path, [/image$/i, 'repository']))) {
+    const mention = mentionUnderKey(object, path, text);
+    return mention ? [mention] : [];
+  }
+  // `images: {web: ...}` and `image: {name: ...}` say it one level up.
+  const name = namesImage(String(parent.at(-1))) ? 'image' : key;
+  const found = mentionsInText(path, text, name);
+  const isCalledImage = namesImage(name) && !text.includes('\n');
+  return isCalledImage || parent.at(-1) === 'env' ? found : found.map(doubted);
+}
+
+/** A policy or a patch may bring an image, or only match one. Its patterns are none. */
+function inDescription(mentions: readonly Mention[]): Mention[] {
+  return mentions.filter(({ image }) => image?.tag ?? image?.digest).map(doubted);
+}
+
+function doubted(mention: Mention): Mention {
+  return mention.verdict === 'registry' ? mention : { ...mention, verdict: 'possible' };
+}

@@ -1,0 +1,82 @@
+// Images in free text: arguments, environment values and config files.
+import type { Path } from '../../../findings/path.ts';
+import {
+  hostOf,
+  isRegistryHost,
+  looksLikeRegistry,
+  parseImage,
+  type ImageReference,
+} from '../../../kubernetes/images.ts';
+import { isFileName, namesImage, namesRegistry, type Mention } from './mention.ts';
+
+/** A comment line, or a run of the characters that a reference can hold. */
+const TOKEN = /^[ \t]*#.*|[\w.:/@+~-]+/gm;
+const URL_END = /[^\s"'`]*/y;
+/** What may stand next to a whole reference. After anything else, it is a part of a pattern or of a longer text. */
+const OPENS = /^$|[\s"'`=,;|>[({]/;
+const CLOSES = /^$|[\s"'`,;|<\\\])}]/;
+/** `--flag=`, `key: "` and the like, at the end of the text before a value. */
+const OWN_NAME = /([\w.-]+)\\?["']?(?:[ \t]*[:=][ \t]*|[ \t]+)\\?["']?$/;
+const VERSION = /^(?:v?\d+\.\d+|v\d+$|latest$)/;
+/** Labels, taints and extended resources are written `example.com/key:value` too. */
+const KUBERNETES_DOMAIN = /(?:^|\.)(?:kubernetes\.io|k8s\.io|x-k8s\.io)$/;
+const TAINT_EFFECT = /^(?:NoSchedule|PreferNoSchedule|NoExecute)$/;
+
+/** `name` is what the text as a whole is called: its key, its variable, or the flag before it. */
+export function mentionsInText(path: Path, text: string, name: string): Mention[] {
+  const mentions: Mention[] = [];
+  let done = 0;
+  for (const { 0: run, index } of text.matchAll(TOKEN)) {
+    if (index < done || !/[./:]/.test(run) || run.includes('#')) continue;
+    if (run.includes('://')) {
+      URL_END.lastIndex = index;
+      done = index + (URL_END.exec(text)?.[0].length ?? 0);
+      const image = run.startsWith('docker://') && parseImage(run.slice('docker://'.length));
+      if (image) mentions.push({ path, index, image, verdict: 'possible' });
+      continue;
+    }
+    const word = /[.:]$/.test(run) ? run.slice(0, -1) : run;
+    if (!/[./:]/.test(word)) continue;
+    const before = text.slice(Math.max(index - 80, 0), index);
+    const isWhole = OPENS.test(before.slice(-1)) && CLOSES.test(text.charAt(index + run.length));
+    const called = (): string =>
+      OWN_NAME.exec(before)?.[1] ?? (text.length <= 4096 && !text.trim().includes('\n') ? name : '');
+    const judged = judge(word, isWhole, called);
+    if (judged) mentions.push({ path, index, ...judged });
+  }
+  return mentions;
+}
+
+function judge(word: string, isWhole: boolean, called: () => string): Pick<Mention, 'image' | 'verdict'> | undefined {
+  const image = isWhole ? parseImage(word) : undefined;
+  if (!image) {
+    const host = hostOf(word.replace(/^\w*:-/, ''));
+    return host !== undefined && looksLikeRegistry(host) ? { image: undefined, verdict: 'possible' } : undefined;
+  }
+  const host = hostOf(image.name);
+  if (isFileName(image.name)) return undefined;
+  const name = called();
+  const isVersioned = image.tag !== undefined || image.digest !== undefined;
+  if (host !== undefined && isVersioned) {
+    const verdict = namesImage(name) ? 'image' : judgeUnnamed(image, host);
+    return verdict && { image, verdict };
+  }
+  if (namesImage(name) && isVersioned) return { image, verdict: 'likely' };
+  if (namesImage(name) && image.name.includes('/')) return { image, verdict: 'possible' };
+  if (namesRegistry(name) && looksLikeRegistry(host ?? image.name) && isRegistryHost(host ?? image.name))
+    return { image, verdict: 'registry' };
+  const isSuspect =
+    host === undefined
+      ? image.digest !== undefined || (/^[a-z][\w-]*\/[^/]+$/.test(image.name) && VERSION.test(image.tag ?? ''))
+      : looksLikeRegistry(host);
+  return isSuspect ? { image, verdict: 'possible' } : undefined;
+}
+
+/** A reference with a host and a tag or digest, which nothing calls an image. */
+function judgeUnnamed({ name, tag = '', digest }: ImageReference, host: string): Mention['verdict'] | undefined {
+  if (digest !== undefined || looksLikeRegistry(host)) return 'image';
+  // "conf.d/site:ro" starts with a folder, and "10.0.0.0/8:80" with a network.
+  const isHostName = /\.[a-z]{2,}$|:\d+$|^localhost$/.test(host);
+  if (!isHostName || KUBERNETES_DOMAIN.test(host) || TAINT_EFFECT.test(tag)) return undefined;
+  return VERSION.test(tag) || name.split('/').length > 2 ? 'image' : 'possible';
+}

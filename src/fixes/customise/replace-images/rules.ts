@@ -1,0 +1,76 @@
+// What --image and --registry make of one reference.
+import { escapeRegExp, maxBy } from 'lodash-es';
+import { DOCKER_HUB, fullImage, fullName, type ImageReference } from '../../../kubernetes/images.ts';
+import { OLD_HOST, type ImageOptions, type ImageRule, type RegistryRule } from '../options.ts';
+
+export class ImageRules {
+  private readonly byName = new Map<string, ImageRule[]>();
+  private readonly mirrors: readonly { readonly rule: RegistryRule; readonly holds: RegExp }[];
+
+  constructor({ images, registries }: ImageOptions) {
+    for (const rule of images) this.byName.set(rule.from.name, [...(this.byName.get(rule.from.name) ?? []), rule]);
+    this.mirrors = registries.map((rule) => ({
+      rule,
+      holds: new RegExp(`^${rule.to.split(OLD_HOST).map(escapeRegExp).join('[^/]+')}(?:/|$)`),
+    }));
+  }
+
+  /** The image after --image, and the rules that made it. A new name may have a rule of its own. */
+  replaced(original: ImageReference): { image: ImageReference; used: ImageRule[] } {
+    const used: ImageRule[] = [];
+    let image = original;
+    for (let rule = this.ruleFor(image); rule && !used.includes(rule); rule = this.ruleFor(image)) {
+      used.push(rule);
+      image = applied(rule, image);
+    }
+    return { image, used };
+  }
+
+  /** The image after --registry. */
+  mirrored(image: ImageReference): ImageReference {
+    const name = this.mirroredName(fullName(image.name));
+    return name === undefined ? image : { ...image, name };
+  }
+
+  /** Where a full name, or the start of one, goes. Undefined where it stays. */
+  mirroredName(name: string): string | undefined {
+    const [host = ''] = name.split('/', 1);
+    const matches = this.mirrors.flatMap(({ rule }) => {
+      const prefix = prefixesOf(rule, host).find((each) => `${name}/`.startsWith(`${each}/`));
+      return prefix === undefined ? [] : [{ rule, prefix }];
+    });
+    const best = maxBy(matches, ({ rule, prefix }) => (rule.from === undefined ? 0 : prefix.length));
+    if (!best) return undefined;
+    // A rule whose FROM lies under its own TO could never apply otherwise.
+    const movesWithin = (holds: RegExp): boolean => best.rule.from !== undefined && holds.test(best.prefix);
+    if (this.mirrors.some(({ rule, holds }) => holds.test(name) && !(rule === best.rule && movesWithin(holds))))
+      return undefined;
+    // A port's colon may not stand in a path.
+    const moved = best.rule.to.replaceAll(OLD_HOST, host.replace(':', '-')) + name.slice(best.prefix.length);
+    return moved === name ? undefined : moved;
+  }
+
+  /** Whether an image is what a rule leaves behind, as on a second run. */
+  isResultOf(rule: ImageRule, image: ImageReference): boolean {
+    const result = this.mirrored(this.replaced({ ...image, ...rule.from }).image);
+    return fullImage(result) === fullImage(image);
+  }
+
+  private ruleFor(image: ImageReference): ImageRule | undefined {
+    const fitting = this.byName
+      .get(fullName(image.name))
+      ?.filter(({ from }) => (from.tag ?? image.tag) === image.tag && (from.digest ?? image.digest) === image.digest);
+    return fitting?.find(({ from }) => from.tag ?? from.digest) ?? fitting?.[0];
+  }
+}
+
+function applied({ to }: ImageRule, image: ImageReference): ImageReference {
+  const { tag, digest } = (to.tag ?? to.digest) === undefined ? image : to;
+  return { name: to.name ?? image.name, tag, digest };
+}
+
+/** `docker.io/nginx` may mean a user of Docker Hub, or its official image. */
+function prefixesOf({ from }: RegistryRule, host: string): string[] {
+  if (from === undefined) return [host];
+  return from.startsWith(`${DOCKER_HUB}/`) ? [from, fullName(from)] : [from];
+}
