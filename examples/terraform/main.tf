@@ -1,3 +1,4 @@
+# For provider 2.x, write "kubernetes {" and "postrender {", with no equals sign.
 terraform {
   required_providers {
     helm = {
@@ -15,7 +16,9 @@ provider "helm" {
   }
 }
 
-# A chart that leaves out its namespace. The provider does not tell a post-renderer the namespace, so args must.
+# A chart that leaves out its namespace, and has no values for what we want to change.
+# The provider does not tell a post-renderer the namespace, so args must.
+# The options are inline, so a change to one shows in the plan. A change to a file that they name would not.
 resource "helm_release" "shop" {
   name             = "shop"
   chart            = "${path.module}/../charts/shop"
@@ -25,7 +28,18 @@ resource "helm_release" "shop" {
 
   postrender = {
     binary_path = var.helm_fixup
-    args        = ["--namespace", var.namespace]
+    args = [
+      "--namespace", var.namespace,
+      "--registry", "mirror.example",
+      "--label", "team=shop",
+      "--pod-defaults", yamlencode({ nodeSelector = { "kubernetes.io/os" = "linux" } }),
+      "--patch", yamlencode({
+        apiVersion = "apps/v1"
+        kind       = "Deployment"
+        metadata   = { name = "shop-web" }
+        spec       = { replicas = var.replicas }
+      }),
+    ]
   }
 }
 

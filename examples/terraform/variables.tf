@@ -25,6 +25,12 @@ variable "existing_namespace" {
   type        = string
 }
 
+variable "replicas" {
+  description = "Of the shop's Deployment. Its chart has no such value, so a patch sets it."
+  type        = number
+  default     = 2
+}
+
 variable "helm_fixup" {
   description = "The program: a path, or a name on PATH"
   type        = string

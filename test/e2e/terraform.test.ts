@@ -8,14 +8,29 @@ import { chartOf, example, folderWith, textOf } from '../support/files.ts';
 import { claim, configMap, crd } from '../support/objects.ts';
 import { useCluster } from '../support/sandbox.ts';
 
-describe('the Helm provider under OpenTofu', () => {
+type Provider = '2.17' | '3.0.1' | '3.1.2';
+type Cli = keyof typeof REGISTRIES;
+
+const REGISTRIES = { tofu: 'registry.opentofu.org', terraform: 'registry.terraform.io' };
+
+/** A copy of the examples, and in it the module's folder. Provider 2 takes blocks where 3 takes objects. */
+function exampleModule(version: Provider) {
+  const copy = folderWith();
+  cpSync(example(''), copy, { recursive: true });
+  const folder = join(copy, 'terraform');
+  if (version !== '2.17') return folder;
+  const inBlocks = textOf(folder, 'main.tf').replace(/\b(kubernetes|postrender) = \{/g, '$1 {');
+  return folderWith({ 'main.tf': inBlocks.replace('"~> 3.0"', '"~> 2.17"') }, folder);
+}
+
+describe('the Helm provider', () => {
   const cluster = useCluster('helm3');
 
   /** The provider gets the cluster by host and token. The kubeconfig that it inherits does not exist. */
-  async function initialised(version: '3.0.1' | '3.1.2', cwd: string) {
+  async function initialised(cli: Cli, version: Provider, cwd: string, variables: object = {}) {
     const mirror = join(folderWith(), 'mirror');
     const [host] = readdirSync(tool(`provider-${version}`));
-    cpSync(join(tool(`provider-${version}`), host), join(mirror, 'registry.opentofu.org'), {
+    cpSync(join(tool(`provider-${version}`), host), join(mirror, REGISTRIES[cli]), {
       recursive: true,
       dereference: true,
     });
@@ -27,20 +42,22 @@ describe('the Helm provider under OpenTofu', () => {
       TF_CLI_CONFIG_FILE: join(settings, 'rc'),
       TF_CLI_ARGS: '-no-color',
       TF_INPUT: '0',
+      CHECKPOINT_DISABLE: '1',
       TF_VAR_host: cluster.server.url,
       TF_VAR_token: TOKENS.admin,
       TF_VAR_cluster_ca_certificate: textOf(cluster.server.caFile),
       TF_VAR_existing_namespace: 'theirs',
+      ...variables,
     };
-    const tofu = async (...args: string[]) => {
-      const result = await cluster.user.run(tool('tofu'), args, { cwd, env });
+    const run = async (...args: string[]) => {
+      const result = await cluster.user.run(tool(cli), args, { cwd, env });
       return { ...result, stderr: result.stderr.replace(/\s+/g, ' ') };
     };
-    await ok(tofu('init'));
-    return tofu;
+    await ok(run('init'));
+    return run;
   }
 
-  /** Gives a function that applies one release, with our arguments or without us. */
+  /** Gives a function that applies one release under OpenTofu, with our arguments or without us. */
   async function releaseOf(version: '3.0.1' | '3.1.2', name: string, manifests: string[]) {
     const chart = chartOf(manifests);
     const module = (args?: string[]) => ({
@@ -71,7 +88,7 @@ describe('the Helm provider under OpenTofu', () => {
       'variables.tf': textOf(example('terraform/variables.tf')),
     });
     const folder = folderWith(module());
-    const tofu = await initialised(version, folder);
+    const tofu = await initialised('tofu', version, folder);
     return (args?: string[]) => (folderWith(module(args), folder), tofu('apply', '-auto-approve'));
   }
 
@@ -118,24 +135,51 @@ describe('the Helm provider under OpenTofu', () => {
     expect(await cluster.user.live('crd/widgets.split.example')).toBeDefined();
   });
 
-  it('applies the example module on 3.1.2, plans clean, and destroys it', async () => {
-    const { user } = cluster;
-    const copy = folderWith();
-    cpSync(example(''), copy, { recursive: true });
-    await user.kubectl(['create', 'namespace', 'theirs']);
-    const tofu = await initialised('3.1.2', join(copy, 'terraform'));
-    const made = () =>
-      Promise.all([
-        user.live('deployment/shop-web', 'shop'),
-        user.live('deployment/catalog', 'theirs'),
-        user.live('queue/queue', 'shop'),
-      ]);
-    await ok(tofu('fmt', '-check'));
-    await ok(tofu('apply', '-auto-approve'));
-    expect(await made()).not.toContain(undefined);
-    await ok(tofu('plan', '-detailed-exitcode'));
-    await ok(tofu('destroy', '-auto-approve'));
-    expect(await made()).toEqual([undefined, undefined, undefined]);
-    expect([await user.live('namespace/theirs'), await user.live('crd/queues.queue.example')]).not.toContain(undefined);
-  });
+  it.for([
+    ['tofu', '3.1.2'],
+    ['terraform', '3.1.2'],
+    ['terraform', '2.17'],
+  ] as const)(
+    'under %s %s, applies the example module, plans a changed patch, and destroys it',
+    async ([cli, version]) => {
+      const { user } = cluster;
+      const [ours, theirs] = ['shop', 'theirs'].map((name) => `${name}-${cli}-${version.replaceAll('.', '')}`);
+      await user.kubectl(['create', 'namespace', theirs]);
+      // The last run has left it, as it should.
+      await user.kubectl(['delete', 'crd/queues.queue.example', '--ignore-not-found']);
+      const folder = exampleModule(version);
+      const run = await initialised(cli, version, folder, {
+        TF_VAR_namespace: ours,
+        TF_VAR_existing_namespace: theirs,
+      });
+      const web = () => user.live('deployment/shop-web', ours);
+      const made = () => Promise.all([web(), user.live('deployment/catalog', theirs), user.live('queue/queue', ours)]);
+      await ok(run('fmt', '-check'));
+      await ok(run('apply', '-auto-approve'));
+      expect(await made()).not.toContain(undefined);
+      expect((await web()).spec).toMatchObject({
+        replicas: 2,
+        template: {
+          metadata: { labels: { team: 'shop' } },
+          spec: {
+            nodeSelector: { 'kubernetes.io/os': 'linux' },
+            containers: [{ image: 'mirror.example/library/nginx:1.27' }],
+          },
+        },
+      });
+      await ok(run('plan', '-detailed-exitcode'));
+
+      const plan = await run('plan', '-detailed-exitcode', '-var=replicas=5', '-out=changed');
+      expect(plan.status, plan.stderr).toBe(2);
+      expect(plan.stdout).toMatch(/replicas\W+2[^]*replicas\W+5[^]*0 to add, 1 to change/);
+      await ok(run('apply', 'changed'));
+      expect((await web()).spec.replicas).toBe(5);
+
+      await ok(run('destroy', '-auto-approve'));
+      expect(await made()).toEqual([undefined, undefined, undefined]);
+      expect([await user.live(`namespace/${theirs}`), await user.live('crd/queues.queue.example')]).not.toContain(
+        undefined,
+      );
+    },
+  );
 });
