@@ -18,6 +18,21 @@ spec:
         - name: values-files
           array: [values.yaml]
         - name: args
-          array: [--move=catalog-system, --drop-namespace]
+          array:
+            # The chart hard-codes a namespace and makes it. --no-guard is right only because no earlier sync did so.
+            - --move=catalog-system
+            - --drop-namespace
+            - --no-guard
+            - --registry=mirror.example
+            # A patch sees the objects as the chart renders them, before the move.
+            - --patch
+            - |
+              apiVersion: apps/v1
+              kind: Deployment
+              metadata:
+                name: catalog
+                namespace: catalog-system
+              spec:
+                replicas: 2
   syncPolicy:
     syncOptions: [CreateNamespace=true]

@@ -9,7 +9,7 @@ spec:
       containers:
         - name: helm-fixup
           # An image of your own with helm and helm-fixup on PATH.
-          image: argocd-helm-fixup:0.1.0
+          image: argocd-helm-fixup:0.2.0
           command: [/var/run/argocd/argocd-cmp-server]
           securityContext:
             runAsNonRoot: true

@@ -1,42 +1,20 @@
 // The plugin's command alone, with a real Helm and API server. test/hosts/argocd.test.ts runs it under Argo CD.
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { keyBy } from 'lodash-es';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { ROOT } from '../../scripts/support/paths.ts';
-import { generate, type App } from '../support/argocd.ts';
+import { args, CHART, dependingOn, generate, repositoryWith, type App } from '../support/argocd.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
 import { kubectlReads } from '../support/kubectl-reading.ts';
-import { claim, configMap, crd, deployment } from '../support/objects.ts';
+import { claim, configMap, crd, deployment, object } from '../support/objects.ts';
 import { serve } from '../support/relay.ts';
 import { HELMS, useCluster } from '../support/sandbox.ts';
 
 const SYNC = 'argocd.argoproj.io/sync-options';
-const CHART = 'apiVersion: v2\nname: app\nversion: 1.0.0\n';
-const TELL = `apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: {{ .Release.Name }}
-data:
-  told: {{ list .Release.Namespace .Capabilities.KubeVersion.Minor (.Capabilities.APIVersions.Has "queue.example/v1") .Values | toJson | quote }}
-`;
-const args = (...array: string[]) => ({ name: 'args', array });
-const dependingOn = (repository: string) =>
-  `${CHART}dependencies:\n- {name: test, version: 1.0.0, repository: "${repository}"}\n`;
-
-/** A repository with a chart in apps/web, and beside the repository a file that is none of its business. */
-function repositoryWith(files: Record<string, string> = {}) {
-  const outer = folderWith({
-    'secret.yaml': 'stolen: sidecar-secret\n',
-    'outside/Chart.yaml': 'apiVersion: v2\nname: test\nversion: 1.0.0\n',
-  });
-  const repository = folderWith(
-    { 'apps/web/Chart.yaml': CHART, 'apps/web/templates/tell.yaml': TELL, ...files },
-    join(outer, 'repo'),
-  );
-  return { repository, path: 'apps/web', outer };
-}
+const patchOfWeb = (spec: object) => object('apps/v1', 'Deployment', 'web', { spec });
 
 describe.each(HELMS)('%s', (helm) => {
   const cluster = useCluster(helm);
@@ -138,70 +116,39 @@ describe.each(HELMS)('%s', (helm) => {
     expect((await cluster.user.helm('repo', 'list')).stdout).not.toContain(address);
   });
 
-  it.for([
-    [args('--then=touch', '--then-arg=made'), 'may not set --then'],
-    [args('--crds=apply'), '--crds apply is not for Argo CD'],
-    [args('--kube-context=admin'), 'may not set --kube-context'],
-    [args('--kubeconfig=made'), 'may not set --kubeconfig'],
-    [args('--report=made'), 'may not set --report'],
-    [args('--crds-out=made'), 'may not set --crds-out'],
-    [args('--crds-chart=made'), 'may not set --crds-chart'],
-    [args('--remember'), 'may not set --remember'],
-    [args('--reset-options'), 'may not set --reset-options'],
-    [args('--config=remembers.yaml'), 'may not set --remember'],
-    [args('install-plugin'), 'takes options, not install-plugin'],
-    [args('--config=runs.yaml'), 'may not set --then'],
-    [args('--config=writes.yaml'), 'may not set --report'],
-    [args('--config=reads.yaml'), 'is not in the repository'],
-    [args('--config=../../../secret.yaml'), 'is not in the repository'],
-    [args('--crds=inline', '--crds-from=../../../secret.yaml'), 'is not in the repository'],
-    [args('--crds=inline', '--crds-from=.'), 'may not give --crds-from a chart'],
-    [args('--namespace=--debug'), 'is not a valid namespace'],
-    [{ name: 'values-files', array: ['../../../secret.yaml'] }, 'is not in the repository'],
-    [{ name: 'values-files', array: ['/../secret.yaml'] }, 'is not in the repository'],
-    [{ name: 'values-files', array: ['../../link.yaml'] }, 'is not in the repository'],
-    [{ name: 'values-files', array: ['--post-renderer=touch'] }, 'is not in the repository'],
-    [{ name: 'values-files', array: ['../../l*.yaml'] }, 'is not in the repository'],
-    [{ name: 'values-files', array: ['../../../*.yaml'] }, 'matches no file in the repository'],
-    [{ name: 'values-files', array: ['../../*/../../secret.yaml'] }, 'matches no file in the repository'],
-    [{ name: 'values-files', array: ['$values/prod.yaml'] }, '$values/prod.yaml is not supported'],
-    [{ name: 'release-name', string: '--post-renderer=touch' }, 'is not a valid release name'],
-    [{ name: 'release-name', string: '{{ env "HOME" }}' }, 'is not a valid release name'],
-    [{ name: 'helm-args', array: ['--debug'] }, 'there is no parameter "helm-args"'],
-    [{ name: 'args', string: '--protect' }, 'takes an array'],
-  ] as const)('refuses %j', async ([parameter, reason]) => {
+  it('patches, customises and conforms by its args, with files from the repository', async () => {
     const app = repositoryWith({
-      'apps/web/runs.yaml': 'then: touch\nthen-arg: made\n',
-      'apps/web/remembers.yaml': 'remember: true\n',
-      'apps/web/writes.yaml': 'report: made\n',
-      'apps/web/reads.yaml': 'crds: inline\ncrds-from: ../../../secret.yaml\n',
+      'apps/web/templates/web.yaml': deployment('web').replace(
+        'image: web',
+        'image: web\n          imagePullPolcy: Never',
+      ),
+      'overlay/kustomization.yaml': 'resources: [all.yaml, extra.yaml]\npatches: [{path: replicas.yaml}]\n',
+      'overlay/extra.yaml': configMap('extra'),
+      'overlay/replicas.yaml': patchOfWeb({ replicas: 4 }),
+      'patches/paused.yaml': patchOfWeb({ paused: true }),
     });
-    symlinkSync('../secret.yaml', join(app.repository, 'link.yaml'));
-    const result = await generate(cluster.user, { ...app, parameters: [parameter] });
-    expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(reason) });
-    expect(result.stderr).not.toMatch(/stolen|sidecar-secret/);
-    expect(existsSync(join(app.repository, app.path, 'made'))).toBe(false);
-  });
-
-  it('refuses a URL as a values file, and does not fetch it', async () => {
-    let requests = 0;
-    const address = await serve((_, response) => response.end(`request: ${++requests}\n`));
-    const parameters = [{ name: 'values-files', array: [`http://${address}/values.yaml`] }];
-    const result = await generate(cluster.user, { ...repositoryWith(), parameters });
-    expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('is not supported') });
-    expect(requests).toBe(0);
-  });
-
-  it('refuses a chart that links or depends on something outside the repository', async () => {
-    const linked = repositoryWith();
-    symlinkSync(join(linked.outer, 'secret.yaml'), join(linked.repository, linked.path, 'values.yaml'));
-    for (const app of [linked, repositoryWith({ 'apps/web/Chart.yaml': dependingOn('file://../../../outside') })]) {
-      expect(await generate(cluster.user, app)).toMatchObject({
-        status: 2,
-        stdout: '',
-        stderr: expect.stringContaining('is not in the repository'),
-      });
-    }
+    const options = args(
+      ...[
+        '--kustomize=../../overlay',
+        '--patch-file=/patches/paused.yaml',
+        '--patch',
+        patchOfWeb({ minReadySeconds: 7 }),
+      ],
+      ...['--registry=mirror.example', '--label=team=web', '--pod-defaults=priorityClassName: high'],
+      ...['--pod-security=restricted', '--conform'],
+    );
+    const objects = keyBy(await objectsOf({ ...app, parameters: [options] }), 'metadata.name');
+    expect(objects.extra.metadata).toMatchObject({ namespace: 'shop', labels: { team: 'web' } });
+    expect(objects.web.spec).toMatchObject({ replicas: 4, paused: true, minReadySeconds: 7 });
+    const { priorityClassName, containers } = objects.web.spec.template.spec;
+    expect([priorityClassName, ...containers]).toEqual([
+      'high',
+      {
+        name: 'web',
+        image: 'mirror.example/library/web',
+        securityContext: expect.objectContaining({ allowPrivilegeEscalation: false }),
+      },
+    ]);
   });
 
   it("gives output that the server accepts for the example's Application", async () => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { example, textOf } from './files.ts';
+import { example, folderWith, textOf } from './files.ts';
 import type { Sandbox } from './sandbox.ts';
 
 export interface App {
@@ -11,6 +11,33 @@ export interface App {
   name?: string;
   namespace?: string;
   parameters?: object[];
+}
+
+export const CHART = 'apiVersion: v2\nname: app\nversion: 1.0.0\n';
+/** A template that shows what Helm was given. */
+const TELL = `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}
+data:
+  told: {{ list .Release.Namespace .Capabilities.KubeVersion.Minor (.Capabilities.APIVersions.Has "queue.example/v1") .Values | toJson | quote }}
+`;
+
+export const args = (...array: string[]) => ({ name: 'args', array });
+export const dependingOn = (repository: string) =>
+  `${CHART}dependencies:\n- {name: test, version: 1.0.0, repository: "${repository}"}\n`;
+
+/** A repository with a chart in apps/web, and beside the repository a file that is none of its business. */
+export function repositoryWith(files: Record<string, string> = {}) {
+  const outer = folderWith({
+    'secret.yaml': 'stolen: sidecar-secret\n',
+    'outside/Chart.yaml': 'apiVersion: v2\nname: test\nversion: 1.0.0\n',
+  });
+  const repository = folderWith(
+    { 'apps/web/Chart.yaml': CHART, 'apps/web/templates/tell.yaml': TELL, ...files },
+    join(outer, 'repo'),
+  );
+  return { repository, path: 'apps/web', outer };
 }
 
 /** Runs the command of examples/argocd/plugin.yaml in the folder and the environment that Argo CD documents. */
