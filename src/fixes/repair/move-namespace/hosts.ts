@@ -11,6 +11,7 @@ const LABELS = /(?<=((?:[\w.*%$-]|\$\{\w{1,64}\}|\$\(\w{1,64}\)){0,253}))/y;
 const IN_URL = /(?<!\bfile:\/?)\/\/$|\/dev\/(?:tcp|udp)\/$|@$/;
 const PORT = /:(?:\d{1,5}(?![\w-]|\.\w)|[$%{])/y;
 const IS_A_KEY = /["']?(?:[ \t]{0,8}=|:(?:\s|$))/y;
+const SQL_TABLE = /(?:^|\s)(?:from|join|into|update|table)\s{1,32}["`]?$/i;
 const ENDS_VALUE = /\.?["']?[ \t]{0,8}(?:$|[\r\n,;#\]})/])|["']/y;
 
 /** What leads up to a value: `key=`, `key: [` or a line's start, then the earlier items of a list. */
@@ -35,7 +36,7 @@ export function standsAsHost(resource: Resource, { path, text, index, from }: Me
   if (IN_URL.test(before)) return true;
   if (/[/\\]$/.test(before)) return false;
   if (matchAt(PORT, text, end)) return true;
-  if (matchAt(IS_A_KEY, text, end)) return false;
+  if (matchAt(IS_A_KEY, text, end) || SQL_TABLE.test(reached)) return false;
   if (NETWORK_COMMAND.test(before)) return true;
 
   const value = VALUE_START.exec(before);

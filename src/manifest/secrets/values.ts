@@ -1,5 +1,3 @@
-// Finds a Secret's values again in other places, such as an annotation that a chart filled from the same value.
-
 /** A shorter value, such as a port or `admin`, turns up in other text by chance. */
 const MIN_LENGTH = 6;
 /** This much of a value tells a copy. */
