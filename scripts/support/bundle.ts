@@ -1,11 +1,11 @@
-// The program is two bundles. The Kubernetes client is the second, so that a run that needs no cluster never reads it.
+// The program is two bundles. The proxy clients are the second, so that a run that needs no proxy never reads them.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync, type BuildOptions } from 'esbuild';
 import { DIST, ROOT } from './paths.ts';
 
 export const CLIENT_BUNDLE = join(DIST, 'kubernetes-client.cjs');
-const CLIENT = '@kubernetes/client-node';
+const CLIENTS = ['http-proxy-agent', 'https-proxy-agent', 'socks-proxy-agent'];
 
 /** Gives the files that went in. */
 function bundle(options: BuildOptions): string[] {
@@ -24,14 +24,17 @@ function bundle(options: BuildOptions): string[] {
 }
 
 export function bundleClient(): string[] {
-  const stdin = { contents: `export { KubeConfig } from '${CLIENT}/dist/config.js';`, resolveDir: ROOT };
+  const stdin = {
+    contents: CLIENTS.map((name) => `Object.assign(exports, require('${name}'));`).join('\n'),
+    resolveDir: ROOT,
+  };
   return bundle({ stdin, outfile: CLIENT_BUNDLE, minify: true, mainFields: ['main'] });
 }
 
-/** `clientLoader` stands in for the client package, and fetches the second bundle from wherever it is kept. */
+/** `clientLoader` stands in for those packages, and fetches the second bundle from wherever it is kept. */
 export function bundleProgram(entry: string, clientLoader: string, options: BuildOptions): string[] {
   const alias = {
-    [CLIENT]: clientLoader,
+    ...Object.fromEntries(CLIENTS.map((name) => [name, clientLoader])),
     // The build of `yaml` for Node prints its tokens on stdout when LOG_STREAM or LOG_TOKENS is set.
     yaml: './node_modules/yaml/browser/index.js',
   };

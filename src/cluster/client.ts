@@ -1,11 +1,10 @@
-// Requests to the API server, all within one deadline. The official client supplies TLS, proxies and credentials.
-import http from 'node:http';
-import https from 'node:https';
-import { text } from 'node:stream/consumers';
+// Requests to the API server, all within one deadline. Import it dynamically: it loads Node's network stack.
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunk } from 'lodash-es';
 import * as v from 'valibot';
 import { Failure, reasonOf, TRY_AGAIN } from '../findings/failure.ts';
+import { sessionOf } from './connection/session.ts';
 import type { Target } from './kubeconfig.ts';
 
 export interface Request<Reply = never> {
@@ -34,16 +33,18 @@ export class ClusterFailure extends Failure {
 const PASSING_STATUSES = [409, 429, 500, 502, 503, 504];
 const CONNECTION_TRIES = 4;
 const AT_ONCE = 4;
+const STATUS = v.pipe(v.string(), v.parseJson(), v.object({ message: v.string() }));
 
 export class Client {
   private readonly signal: AbortSignal;
-  private credentials: Promise<https.RequestOptions> | undefined;
 
   constructor(
     private readonly target: Target,
     private readonly seconds: number,
   ) {
     this.signal = AbortSignal.timeout(seconds * 1000);
+    // Each request under way listens to it, and Node would warn on stderr from the eleventh listener on.
+    setMaxListeners(0, this.signal);
   }
 
   async send<T>(request: Request<T>): Promise<T> {
@@ -92,62 +93,30 @@ export class Client {
 
   /** With no status, the body says what went wrong. */
   private async attempt(request: Request<unknown>): Promise<{ status?: number; body: string; retryAfter: number }> {
+    const { method, path, accept = 'application/json', contentType, body } = request;
     try {
-      const response = await this.exchange(request);
-      return {
-        status: response.statusCode,
-        body: await text(response),
-        retryAfter: Number(response.headers['retry-after']),
-      };
+      this.signal.throwIfAborted();
+      const headers = { Accept: accept, 'Content-Type': contentType };
+      const answer = await sessionOf(this.target).ask(path, { method, headers, body }, this.signal);
+      return { ...answer, retryAfter: Number(answer.headers['retry-after']) };
     } catch (error) {
-      const body = this.signal.aborted
+      if (error instanceof Failure) throw error;
+      const reason = this.signal.aborted
         ? `gave no answer in ${this.seconds} s`
-        : `cannot be reached: ${reasonOf(error)}`;
-      return { body, retryAfter: 0 };
+        : `cannot be reached: ${networkReason(error)}`;
+      return { body: reason, retryAfter: 0 };
     }
-  }
-
-  private exchange({ method, path, accept, contentType, body }: Request<unknown>): Promise<http.IncomingMessage> {
-    const { server, asGroups } = this.target;
-    const { signal } = this;
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      // A credential plugin that hangs must not outlast the deadline either.
-      const abort = (): void => reject(signal.reason as Error);
-      signal.addEventListener('abort', abort);
-      (this.credentials ??= this.signIn())
-        .then((credentials) => {
-          const headers = {
-            ...(credentials.headers as http.OutgoingHttpHeaders),
-            'Impersonate-Group': [...asGroups],
-            'User-Agent': 'helm-fixup',
-            Accept: accept ?? 'application/json',
-            ...(contentType && { 'Content-Type': contentType }),
-          };
-          const url = server.replace(/\/$/, '') + path;
-          (url.startsWith('https:') ? https : http)
-            .request(url, { ...credentials, method, headers, signal }, resolve)
-            .on('error', reject)
-            .end(body);
-        })
-        .catch(reject)
-        .finally(() => signal.removeEventListener('abort', abort));
-    });
-  }
-
-  private async signIn(): Promise<https.RequestOptions> {
-    const options: https.RequestOptions = {};
-    await this.target.config.applyToHTTPSOptions(options);
-    return options;
   }
 }
 
+/** Where a name has several addresses, the error has no words of its own. */
+function networkReason(error: unknown): string {
+  return reasonOf(error instanceof AggregateError ? error.errors[0] : error).trim();
+}
+
 function messageOf(body: string, status: number): string {
-  try {
-    return (JSON.parse(body) as { message?: string }).message ?? `HTTP ${status}`;
-  } catch {
-    return `HTTP ${status}`;
-  }
+  const { success, output } = v.safeParse(STATUS, body);
+  return success ? output.message : `HTTP ${status}`;
 }
 
 /** Maps a few at a time, keeping the order. */

@@ -1,88 +1,69 @@
-// Resolves a cluster as Go's client does. The JavaScript client merges files the other way round and guesses localhost.
-import type { Cluster, KubeConfig, User } from '@kubernetes/client-node';
-import { Failure, reasonOf } from '../findings/failure.ts';
+// Resolves a cluster and an identity as Go's client does, and so as Helm does. Nothing here uses the network.
+import { pick } from 'lodash-es';
 import type { ClusterChoice } from '../helm/calling-helm.ts';
-import { kindOfPath, readFile } from '../system/files.ts';
+import type { Surroundings } from '../system/processes.ts';
+import { kubeconfigsOf } from './kubeconfig/files.ts';
+import { isInPod, podSelection } from './kubeconfig/pod.ts';
+import { select, type Selection } from './kubeconfig/select.ts';
+import { UnknownCluster } from './kubeconfig/unknown-cluster.ts';
 
-/** We cannot tell which cluster is meant, or cannot sign in to it as Helm does. */
-export class UnknownCluster extends Failure {
-  constructor(reason: string) {
-    super(`the cluster is not known: ${reason}`, 'Name it with --kube-context, and --kubeconfig if need be.');
-  }
-}
-
-export interface Target {
-  readonly config: KubeConfig;
-  readonly context: string;
+/** Its surroundings are Helm's: proxies, trusted roots and credential plugins follow them. */
+export interface Target extends Selection, Surroundings {
+  /** The server's URL for messages, with no password in it. */
   readonly server: string;
-  readonly asGroups: readonly string[];
+  readonly url: URL;
 }
 
-const POD_TOKEN = '/var/run/secrets/kubernetes.io/serviceaccount/token';
-/** The client runs the token command of the others through a shell. */
-const SAFE_AUTH_PROVIDERS = ['oidc', 'tokenFile'];
+/** Where Go's client goes when nothing names a server. */
+const DEFAULT_SERVER = 'http://localhost:8080';
 
-export async function resolveTarget(choice: ClusterChoice): Promise<Target> {
-  const { KubeConfig } = await import('@kubernetes/client-node');
-  const files = choice.kubeconfigs.filter((file) => kindOfPath(file) === 'file' && readFile(file).length > 0);
-  const configs = files.map((file) => load(new KubeConfig(), file));
-  if (configs.length === 0 && !choice.server && process.env.KUBERNETES_SERVICE_HOST && kindOfPath(POD_TOKEN)) {
-    const inPod = new KubeConfig();
-    inPod.loadFromCluster();
-    configs.push(inPod);
+export function resolveTarget(choice: ClusterChoice): Target {
+  const selected = select(choice);
+  const isDefault = [undefined, choice.env.KUBERNETES_MASTER || DEFAULT_SERVER].includes(selected.cluster.server);
+  // Whatever else Go has read by then keeps it from falling back, as if the user had chosen that server.
+  const isChosen = selected.user.as ?? selected.cluster['proxy-url'] ?? selected.cluster['disable-compression'];
+  const selection = isDefault && !isChosen && isInPod(choice.env) ? { ...selected, ...podSelection(choice) } : selected;
+  const { context, cluster, user } = selection;
+  if (!cluster.server) {
+    const files = kubeconfigsOf(choice).join(', ');
+    throw new UnknownCluster(context ? `context ${context} names no server` : `${files} has no current context`);
   }
-  const first = <T>(find: (config: KubeConfig) => T | null): T | undefined =>
-    configs.map(find).find(Boolean) ?? undefined;
-  const name = choice.context ?? first((config) => config.currentContext) ?? '';
-  const context = first((config) => config.getContextObject(name));
-  if (!context && (name !== '' || !choice.server)) {
-    throw new UnknownCluster(`${choice.kubeconfigs.join(', ')} has no ${name ? `context ${name}` : 'current context'}`);
-  }
-  const cluster = overrideCluster(
-    first((config) => config.getCluster(context?.cluster ?? '')),
-    choice,
-  );
-  const user = overrideUser(
-    first((config) => config.getUser(context?.user ?? '')),
-    choice,
-  );
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(cluster, user);
-  return { config, context: name, server: cluster.server, asGroups: choice.asGroups ?? [] };
-}
-
-function load(config: KubeConfig, file: string): KubeConfig {
-  try {
-    config.loadFromFile(file, { onInvalidEntry: 'filter' });
-    return config;
-  } catch (error) {
-    // The lines after the first quote the file, keys and all.
-    throw new UnknownCluster(`cannot read ${file}: ${reasonOf(error).split('\n')[0]}`);
-  }
-}
-
-function overrideCluster(cluster: Cluster | undefined, choice: ClusterChoice): Cluster {
-  const server = choice.server ?? cluster?.server;
-  if (!server) throw new UnknownCluster('its context names no server');
-  if (!/^https?:\/\//.test(server) || !URL.canParse(server))
-    throw new UnknownCluster(`${server} is not an http or https URL`);
-  const trust = choice.insecure || choice.caFile ? { caFile: choice.caFile, caData: undefined } : undefined;
+  const url = urlOf(cluster.server);
+  const isSecure = url.protocol === 'https:';
+  const provider = user['auth-provider']?.name;
+  if (isSecure && provider !== undefined && provider !== 'oidc')
+    throw new UnknownCluster(
+      `its user signs in by the auth provider ${provider}`,
+      'Use a credential plugin (exec) instead.',
+    );
+  if (
+    isSecure &&
+    cluster['insecure-skip-tls-verify'] &&
+    (cluster['certificate-authority'] ?? cluster['certificate-authority-data'])
+  )
+    throw new UnknownCluster(
+      'it has a certificate authority, and is also set to skip the check',
+      'Take one of the two away.',
+    );
   return {
-    ...cluster,
-    ...trust,
-    name: 'cluster',
-    server,
-    // The client takes plain http only with this set.
-    skipTLSVerify: server.startsWith('http:') || Boolean(trust ? choice.insecure : cluster?.skipTLSVerify),
-    tlsServerName: choice.tlsServerName ?? (choice.server ? undefined : cluster?.tlsServerName),
+    ...selection,
+    ...pick(choice, 'env', 'cwd'),
+    // No credential goes over plain HTTP, and no plugin is asked for one.
+    user: isSecure ? user : pick(user, 'as', 'as-uid', 'as-groups', 'as-user-extra'),
+    server: url.origin + url.pathname.replace(/\/$/, ''),
+    url,
   };
 }
 
-function overrideUser(user: User | undefined, choice: ClusterChoice): User {
-  const token = choice.token && { token: choice.token, exec: undefined, authProvider: undefined };
-  const merged = { ...user, ...token, name: 'user', impersonateUser: choice.asUser ?? user?.impersonateUser };
-  const provider = (merged.authProvider as { name?: string } | null | undefined)?.name;
-  if (provider && !SAFE_AUTH_PROVIDERS.includes(provider))
-    throw new UnknownCluster(`its user signs in by the auth provider ${provider}`);
-  return merged;
+/** A bare `host:port` is plain HTTP, even beside a certificate authority. */
+function urlOf(server: string): URL {
+  const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(server);
+  const text = hasScheme ? server : `http://${server}`;
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && (hasScheme || url.pathname === '/')) return url;
+  const shown = server.replace(/[^/]*@/, '');
+  throw new UnknownCluster(
+    `${shown} is neither an http or https URL nor a host and port`,
+    "Correct the server's address.",
+  );
 }

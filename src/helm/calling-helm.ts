@@ -1,12 +1,14 @@
-import { delimiter, join, resolve } from 'node:path';
-import { once } from 'lodash-es';
+import { resolve } from 'node:path';
+import { once, trim } from 'lodash-es';
 import { Failure, TRY_AGAIN } from '../findings/failure.ts';
+import type { Surroundings } from '../system/processes.ts';
 import { runProgram, type Outcome } from '../system/programs.ts';
 import { CLUSTER_FLAGS, HelmCommandLine, isTrue } from './command-line.ts';
 
 /** What selects a cluster and an identity. Each override takes the place of its field in the kubeconfig. */
-export interface ClusterChoice {
-  readonly kubeconfigs: readonly string[];
+export interface ClusterChoice extends Surroundings {
+  /** The value of --kubeconfig. */
+  readonly kubeconfig?: string;
   readonly context?: string;
   readonly server?: string;
   readonly token?: string;
@@ -18,15 +20,6 @@ export interface ClusterChoice {
 }
 
 const ANSWER_SECONDS = 30;
-/** A kubeconfig that came through a pipe, which Helm has drained. */
-const READ_ONCE = /^\/(?:dev\/(?:fd\/|stdin)|proc\/self\/)/;
-
-/** The files that Helm and kubectl would read, in order. */
-export function kubeconfigsOf(flag: string | undefined, env: NodeJS.ProcessEnv, cwd: string): string[] {
-  const standard = join(env.HOME ?? env.USERPROFILE ?? '/', '.kube', 'config');
-  const files = flag ? [flag] : (env.KUBECONFIG || standard).split(delimiter).filter(Boolean);
-  return files.map((file) => resolve(cwd, file));
-}
 
 /** All that is known of the Helm that runs us, as plain data: from the process table, or from whoever started it. */
 export interface HelmCall {
@@ -59,6 +52,11 @@ export class CallingHelm {
     return this.call.major ?? (this.version().startsWith('3.') ? 3 : 4);
   }
 
+  /** Whether its version is below `3.19.5`, say. One that names no version counts as below. */
+  isBefore(version: string): boolean {
+    return rankOf(this.version()) < rankOf(version);
+  }
+
   get verb(): string | undefined {
     return this.commandLine.verb;
   }
@@ -73,27 +71,27 @@ export class CallingHelm {
     return this.verb !== 'template' && !this.commandLine.isOn('dry-run');
   }
 
-  /** The release namespace; undefined where Helm took it from a kubeconfig that cannot be read twice. */
-  readonly namespace = once((): string | undefined => {
-    const flag = this.call.namespace ?? this.commandLine.value('namespace');
-    if (flag) return flag;
-    if (this.cluster().kubeconfigs.some((file) => READ_ONCE.test(file))) return undefined;
-    return this.ask(['env', 'HELM_NAMESPACE']).toString().trim();
-  });
+  /** The release namespace, where Helm was told it. Otherwise its kubeconfig decides: see `namespaceOfHelm`. */
+  get namedNamespace(): string | undefined {
+    return (this.call.namespace ?? this.commandLine.value('namespace') ?? this.call.env.HELM_NAMESPACE) || undefined;
+  }
 
   cluster(): ClusterChoice {
     const { env, cwd } = this.call;
     const setting = (flag: Exclude<keyof typeof CLUSTER_FLAGS, 'kubeconfig'>): string | undefined =>
       (this.commandLine.value(flag) ?? env[CLUSTER_FLAGS[flag]]) || undefined;
     const groups = this.commandLine.values('kube-as-group');
+    const listedGroups = trim(setting('kube-as-group'), ', ');
     const caFile = setting('kube-ca-file');
     return {
-      kubeconfigs: kubeconfigsOf(this.commandLine.value('kubeconfig'), env, cwd),
+      env,
+      cwd,
+      kubeconfig: this.commandLine.value('kubeconfig') || undefined,
       context: setting('kube-context'),
       server: setting('kube-apiserver'),
       token: setting('kube-token'),
       asUser: setting('kube-as-user'),
-      asGroups: groups.length > 0 ? groups : setting('kube-as-group')?.split(',').filter(Boolean),
+      asGroups: groups.length > 0 ? groups : listedGroups ? listedGroups.split(',') : undefined,
       caFile: caFile && resolve(cwd, caFile),
       tlsServerName: setting('kube-tls-server-name'),
       insecure: isTrue(setting('kube-insecure-skip-tls-verify')),
@@ -102,8 +100,9 @@ export class CallingHelm {
 
   /** Runs the same Helm, in its own environment and with its own cluster flags. */
   run(args: readonly string[], timeoutSeconds: number = ANSWER_SECONDS): Outcome {
+    const { program, env, cwd, namespace } = this.call;
     const flags = this.commandLine.repeat(['namespace', ...Object.keys(CLUSTER_FLAGS)]);
-    const { program, env, cwd } = this.call;
+    if (namespace) flags.push(`--namespace=${namespace}`);
     return runProgram(program, [...flags, ...args], { env, cwd, timeoutSeconds });
   }
 
@@ -112,4 +111,8 @@ export class CallingHelm {
     if (problem) throw new Failure(`helm ${args[0]} ${problem}`, TRY_AGAIN);
     return stdout;
   }
+}
+
+function rankOf(version: string): number {
+  return version.split('.').reduce((rank, part) => rank * 1000 + Number(part), 0);
 }

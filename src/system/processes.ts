@@ -8,6 +8,11 @@ export interface ProcessInfo {
   readonly executable: string;
 }
 
+export interface Surroundings {
+  readonly env: NodeJS.ProcessEnv;
+  readonly cwd: string;
+}
+
 /** Our ancestors, nearest first, for as far as they can be read. Windows has none that we can read. */
 export function ancestors(): ProcessInfo[] {
   const read = process.platform === 'linux' ? fromProc : process.platform === 'win32' ? undefined : fromPs;
@@ -22,7 +27,7 @@ export function ancestors(): ProcessInfo[] {
 }
 
 /** A process's own environment and folder. A wrapper between it and us may have changed ours. */
-export function surroundingsOf(pid: number): { env: NodeJS.ProcessEnv; cwd: string } {
+export function surroundingsOf(pid: number): Surroundings {
   const variables = orUndefined(() => readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0').filter(Boolean));
   const pairs = variables?.map((variable) => variable.split(/=(.*)/s, 2) as [string, string]);
   return {

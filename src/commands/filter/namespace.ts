@@ -1,3 +1,4 @@
+import { namespaceOfHelm } from '../../cluster/helm-namespace.ts';
 import { UsageFailure } from '../../findings/failure.ts';
 import { helmOf, type Caller } from '../../helm/caller.ts';
 import { ReleaseNamespace } from '../../kubernetes/release-namespace.ts';
@@ -10,9 +11,10 @@ const HOW_TO_PASS: Readonly<Record<Caller['kind'], string>> = {
   unknown: 'Pass --namespace NAME; through Helm that is --post-renderer-args --namespace=NAME.',
 };
 
-/** An inherited HELM_NAMESPACE is never read, since it is stale whenever Helm was given -n. */
+/** HELM_NAMESPACE counts only as a part of Helm's own settings, since it is stale whenever Helm was given -n. */
 export function releaseNamespace(given: string | undefined, caller: Caller): ReleaseNamespace {
-  const ofHelm = helmOf(caller)?.namespace();
+  const helm = helmOf(caller);
+  const ofHelm = helm && namespaceOfHelm(helm);
   if (given !== undefined && ofHelm !== undefined && ofHelm !== given) {
     const message = `our namespace is ${given}, but Helm's is ${ofHelm}`;
     throw new UsageFailure(message, "Take ours away, since we read Helm's, or make the two agree.");

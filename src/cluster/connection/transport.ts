@@ -1,0 +1,143 @@
+// HTTP as Go's client speaks it: whom it trusts, which proxy it takes, and how it follows redirects.
+import http from 'node:http';
+import https from 'node:https';
+import { isIP } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import tls from 'node:tls';
+import { mapValues, once } from 'lodash-es';
+import { Failure, reasonOf } from '../../findings/failure.ts';
+import { readFile } from '../../system/files.ts';
+import type { Surroundings } from '../../system/processes.ts';
+import type { Cluster } from '../kubeconfig/schema.ts';
+import { hostOf, proxyFromEnvironment } from './proxy.ts';
+import { certificatesIn, systemRoots } from './roots.ts';
+
+export interface KeyPair {
+  readonly cert: Buffer | string;
+  readonly key: Buffer | string;
+}
+
+export type Headers = Readonly<Record<string, string | readonly string[] | undefined>>;
+
+export interface Question {
+  readonly url: URL;
+  readonly method?: string;
+  readonly headers?: Headers;
+  readonly body?: string;
+}
+
+export interface Answer {
+  readonly status: number;
+  readonly headers: http.IncomingHttpHeaders;
+  readonly body: string;
+}
+
+const REDIRECTS = [301, 302, 303, 307, 308];
+const MOST_REDIRECTS = 10;
+const NAME_THE_SERVER = 'Name the server that is meant in the kubeconfig.';
+
+/** A kubeconfig gives each of these as a file or in base64. */
+export function fileOrData(path: string | undefined, data: string | undefined): Buffer | undefined {
+  return data ? Buffer.from(data, 'base64') : path ? readFile(path) : undefined;
+}
+
+export function basicAuthorization(user: string, password: string): string {
+  return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+}
+
+/** A Failure from it will not pass; any other error is the network's, and may. */
+export class Transport {
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly surroundings: Surroundings,
+    private readonly keyPair?: KeyPair,
+  ) {}
+
+  private readonly secureContext = once((): tls.SecureContext => {
+    const named = fileOrData(this.cluster['certificate-authority'], this.cluster['certificate-authority-data']);
+    const ca = named?.length ? certificatesIn(named) : systemRoots(this.surroundings);
+    if (ca.length === 0)
+      throw new Failure('the certificate authority holds no PEM certificate', 'Correct the kubeconfig.');
+    try {
+      // Go trusts whichever certificate it is given, be it a root, an intermediate or the server's own.
+      return tls.createSecureContext({ ca, allowPartialTrustChain: true, ...this.keyPair });
+    } catch (error) {
+      throw new Failure(`the client certificate cannot be used: ${reasonOf(error)}`, 'Check it and its key.');
+    }
+  });
+
+  async ask(question: Question, signal: AbortSignal): Promise<Answer> {
+    let { url } = question;
+    for (let hops = 0; hops < MOST_REDIRECTS; hops++) {
+      const answer = await this.askOnce({ ...question, url }, signal);
+      const { location } = answer.headers;
+      if (!REDIRECTS.includes(answer.status) || !location) return answer;
+      const next = new URL(location, url);
+      // Go follows both of these: the first with its credentials, and the second as a read that it reports as done.
+      if (next.protocol !== 'https:' && next.protocol !== url.protocol)
+        throw new Failure(`${url.origin} redirects to ${next.origin}, which is not secure`, NAME_THE_SERVER);
+      if (answer.status < 307 && (question.method ?? 'GET') !== 'GET')
+        throw new Failure(
+          `${url.origin} redirects a write with HTTP ${answer.status}, which would drop it`,
+          NAME_THE_SERVER,
+        );
+      url = next;
+    }
+    throw new Failure(`${question.url.origin} redirects ${MOST_REDIRECTS} times in a row`, NAME_THE_SERVER);
+  }
+
+  private async askOnce({ url, method, headers, body }: Question, signal: AbortSignal): Promise<Answer> {
+    const isSecure = url.protocol === 'https:';
+    const options = {
+      ...(isSecure && this.tlsOptions(url)),
+      method,
+      headers: inUtf8({ 'User-Agent': 'helm-fixup', ...headers }),
+      agent: await this.agentFor(url, signal),
+      signal,
+    };
+    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      // A request that still waits for its proxy does not hear the signal.
+      const abort = (): void => reject(signal.reason as Error);
+      signal.addEventListener('abort', abort);
+      (isSecure ? https : http)
+        .request(url, options, resolve)
+        .on('error', reject)
+        .on('close', () => signal.removeEventListener('abort', abort))
+        .end(body && Buffer.from(body));
+    });
+    return { status: response.statusCode ?? 0, headers: response.headers, body: (await buffer(response)).toString() };
+  }
+
+  /** Go gives a proxy that speaks TLS the same settings as the server. */
+  private tlsOptions(url: URL): tls.ConnectionOptions {
+    const name = this.cluster['tls-server-name'] ?? hostOf(url);
+    return {
+      secureContext: this.secureContext(),
+      rejectUnauthorized: !this.cluster['insecure-skip-tls-verify'],
+      servername: isIP(name) ? '' : name,
+      // Through a tunnel, Node would check the proxy's name where the server has only an address.
+      checkServerIdentity: (_, certificate) => tls.checkServerIdentity(name, certificate),
+    };
+  }
+
+  /** False is a connection of its own, with no proxy. */
+  private async agentFor(url: URL, signal: AbortSignal): Promise<http.Agent | false> {
+    const named = this.cluster['proxy-url'];
+    const proxy = named ? new URL(named) : proxyFromEnvironment(url, this.surroundings.env);
+    if (!proxy) return false;
+    if (proxy.protocol.startsWith('socks')) {
+      const { SocksProxyAgent } = await import('socks-proxy-agent');
+      // Go always lets the proxy look the name up.
+      return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'));
+    }
+    const options = { ...(proxy.protocol === 'https:' && this.tlsOptions(proxy)), signal };
+    return url.protocol === 'https:'
+      ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options)
+      : new (await import('http-proxy-agent')).HttpProxyAgent(proxy, options);
+  }
+}
+
+/** Node writes a header as Latin-1, and a user's name may be anything. */
+function inUtf8(headers: Headers): http.OutgoingHttpHeaders {
+  return mapValues(headers, (value) => [value ?? []].flat().map((text) => Buffer.from(text).toString('latin1')));
+}
