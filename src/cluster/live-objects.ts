@@ -20,11 +20,17 @@ export const LIVE_METADATA = v.looseObject({
   managedFields: v.optional(v.array(v.looseObject({ manager: v.optional(v.string(), '') }))),
 });
 
+export type Versions = 'any version' | 'own version';
+
 /** Without the body, which for a CRD can be megabytes. */
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json';
 
-/** The metadata of each live object; undefined where it is absent, or its kind is not served in any version. */
-export async function readLive(client: Client, ids: readonly ObjectId[]): Promise<(LiveMetadata | undefined)[]> {
+/** The metadata of each live object; undefined where it is absent, or its kind is not served in a version that counts. */
+export async function readLive(
+  client: Client,
+  ids: readonly ObjectId[],
+  counts: Versions = 'any version',
+): Promise<(LiveMetadata | undefined)[]> {
   // This must succeed, or a 404 from something that is no API server would pass for an absent object.
   const { groups } = await client.send({ path: '/apis', shape: GROUP_LIST });
   const listOf = memoize((base: string) => client.find({ path: base, shape: RESOURCE_LIST }));
@@ -34,7 +40,9 @@ export async function readLive(client: Client, ids: readonly ObjectId[]): Promis
       groups.find((served) => served.name === group)?.versions.map(({ groupVersion }) => groupVersion) ?? [];
     // Its own version first: another may need a conversion webhook.
     const bases = group
-      ? [...versions.filter((version) => version === apiVersion), ...versions].map((version) => `/apis/${version}`)
+      ? [...versions.filter((version) => version === apiVersion), ...(counts === 'any version' ? versions : [])].map(
+          (version) => `/apis/${version}`,
+        )
       : ['/api/v1'];
     for (const base of bases) {
       const served = (await listOf(base))?.resources.find((each) => each.kind === kind && !each.name.includes('/'));

@@ -1,4 +1,5 @@
 // What Helm would delete if it took our output. No cluster is needed to tell.
+import { groupBy, memoize, minBy } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
 import { isHook } from '../kubernetes/annotations.ts';
 import { groupKindOf } from '../kubernetes/group-kind.ts';
@@ -11,7 +12,7 @@ import type { KubeObject } from '../manifest/object.ts';
 export interface Departure {
   readonly id: ObjectId;
   readonly holdsData: boolean;
-  /** The object of the input that has its kind and name. */
+  /** The object of the input that it was made from. */
   readonly inInput: KubeObject | undefined;
 }
 
@@ -36,7 +37,31 @@ export function departuresFromRelease(stored: readonly KubeObject[], streams: St
     streams.input.flatMap((each) => [each.original, each.id].map((id) => [kindAndName(id), each] as const)),
   );
   const candidates = stored.map(({ id }) => departureOf(id, inputByName.get(kindAndName(id))));
-  return missingFrom(output, candidates, streams);
+  const renamedFrom = originOfRenamed(stored, streams);
+  return missingFrom(output, candidates, streams).map((departure) =>
+    departure.inInput || isBuiltIn(departure.id) ? departure : departureOf(departure.id, renamedFrom(departure.id)),
+  );
+}
+
+/**
+ * A chained program may have stored an object under the input's name with a prefix or a suffix. The input's object must
+ * then be new to the release, since a chart that has `db` may well stop rendering `db-replica`.
+ */
+function originOfRenamed(stored: readonly KubeObject[], streams: Streams): (id: ObjectId) => KubeObject | undefined {
+  const held = new Set(stored.map(({ id }) => keyOf(id, streams)));
+  const byKind = (objects: readonly KubeObject[]): Partial<Record<string, KubeObject[]>> =>
+    groupBy(objects, 'groupKind');
+  const [inputs, outputs] = [byKind(streams.input), byKind(streams.output)];
+  const isNew = memoize(({ groupKind, id }: KubeObject): boolean => {
+    const bearers = outputs[groupKind]?.filter((each) => bearsName(each.id, id));
+    const written = minBy(bearers, (each) => each.id.name?.length);
+    return written !== undefined && !held.has(keyOf(written.id, streams));
+  });
+  return (id) => inputs[groupKindOf(id)]?.find((each) => !each.dropped && bearsName(id, each.id) && isNew(each));
+}
+
+function bearsName(longer: ObjectId, { name }: ObjectId): boolean {
+  return Boolean(name && longer.name?.includes(name));
 }
 
 /** Where the stored release cannot be seen, the input stands in for it. */
@@ -65,7 +90,7 @@ function missingFrom(output: readonly KubeObject[], candidates: readonly Departu
   });
 }
 
-function namespaceOf(id: ObjectId, { scopes, namespace }: Streams): string | undefined {
+export function namespaceOf(id: ObjectId, { scopes, namespace }: Streams): string | undefined {
   return scopes.effectiveNamespace(id, namespace.name);
 }
 
@@ -73,6 +98,7 @@ function kindAndName(id: ObjectId): string {
   return `${groupKindOf(id)}/${id.name}`;
 }
 
-function keyOf(id: ObjectId, streams: Streams): string {
+/** What makes an object the same one from revision to revision. */
+export function keyOf(id: ObjectId, streams: Streams): string {
   return `${namespaceOf(id, streams)}/${kindAndName(id)}`;
 }

@@ -1,6 +1,5 @@
 // Helm deletes what leaves a release. The guard stops an upgrade that would take data with it.
 import { partition } from 'lodash-es';
-import type { Target } from '../cluster/kubeconfig.ts';
 import { Failure } from '../findings/failure.ts';
 import type { Recorder } from '../findings/recorder.ts';
 import { describe, someOf } from '../findings/words.ts';
@@ -10,27 +9,27 @@ import { RESOURCE_POLICY } from '../kubernetes/annotations.ts';
 import { CRD } from '../kubernetes/crd.ts';
 import { groupKindOf } from '../kubernetes/group-kind.ts';
 import { departuresFromInput, departuresFromRelease, type Departure, type Streams } from './at-risk.ts';
+import { look, type Looking } from './look.ts';
+import { refuseNewVersions } from './new-versions.ts';
 import { warnOfPruning } from './prune-warning.ts';
 import { refusal } from './refusal.ts';
 
-export interface Guarded extends Streams {
+export interface Guarded extends Streams, Looking {
   readonly caller: Caller;
   /** The user has said that only CRDs are wanted. */
   readonly crdsOnly: boolean;
   /** The names of the CRDs that --crds apply is about to write, and mark where they need it. */
   readonly applying: ReadonlySet<string | undefined>;
-  target(): Promise<Target | Failure>;
 }
-
-const READ_SECONDS = 15;
 
 /** Throws a refusal, or gives the names of the CRDs that --crds apply must mark `keep` for this to be safe. */
 export async function guard(run: Guarded, recorder: Recorder): Promise<Set<string | undefined>> {
   const [atRisk, others] = partition(departures(run, recorder), (departure) => departure.holdsData);
-  const isUpgrade = helmOf(run.caller)?.verb === 'upgrade';
+  const helm = helmOf(run.caller);
   const [applied, toCheck] = partition(atRisk, ({ id }) => groupKindOf(id) === CRD && run.applying.has(id.name));
   const kept = [...applied, ...(await keptAmong(toCheck, run))];
-  if (isUpgrade) {
+  if (helm?.verb === 'upgrade') {
+    await refuseNewVersions(helm, run);
     for (const { id, inInput } of others) {
       const remedy = 'If that is not meant, restore the options of the last upgrade.';
       const message = `this upgrade deletes the live ${id.kind}${id.namespace ? ` in ${id.namespace}` : ''}, since it was moved or left out`;
@@ -52,7 +51,7 @@ function departures(run: Guarded, recorder: Recorder): Departure[] {
   if (helm?.verb === 'install' || caller.kind === 'person' || run.crdsOnly) return [];
   if (caller.kind === 'provider') return departuresFromInput(run, caller.version);
   if (caller.kind === 'unknown') return departuresFromInput(run);
-  warnOfPruning(departuresFromInput(run), recorder);
+  warnOfPruning(departuresFromInput(run), recorder, caller);
   return [];
 }
 
@@ -69,22 +68,14 @@ function readStored<T>(read: () => T): T {
 /** Those that are live and marked `keep`. Helm's ownership labels prove nothing: it deletes without them too. */
 async function keptAmong(atRisk: readonly Departure[], run: Guarded): Promise<Departure[]> {
   if (atRisk.length === 0) return [];
-  const target = await run.target();
-  if (target instanceof Failure) throw refusal(atRisk, run.caller, { reason: target.message, clusterKnown: false });
-  const [{ Client }, { readLive }] = await Promise.all([
-    import('../cluster/client.ts'),
-    import('../cluster/live-objects.ts'),
-  ]);
-  const ids = atRisk.map(({ id }) =>
-    id.namespace || run.scopes.of(id) === 'Cluster' ? id : { ...id, namespace: run.namespace.required() },
+  const { live, unchecked, context } = await look(
+    atRisk.map(({ id }) => id),
+    run,
+    'any version',
   );
-  const live = await readLive(new Client(target, READ_SECONDS), ids).catch((error: unknown) => {
-    throw error instanceof Failure
-      ? refusal(atRisk, run.caller, { reason: error.message, clusterKnown: true }, target.context)
-      : error;
-  });
+  if (unchecked) throw refusal(atRisk, run.caller, unchecked, context);
   const exposed = atRisk.filter((_, index) => live[index] && live[index].annotations?.[RESOURCE_POLICY] !== 'keep');
-  if (exposed.length > 0) throw refusal(exposed, run.caller, undefined, target.context);
+  if (exposed.length > 0) throw refusal(exposed, run.caller, undefined, context);
   return atRisk.filter((_, index) => live[index]);
 }
 

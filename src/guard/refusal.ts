@@ -1,6 +1,7 @@
 // The guard's refusal, with the ways out.
 import { groupBy } from 'lodash-es';
 import { Failure } from '../findings/failure.ts';
+import type { ObjectId } from '../findings/finding.ts';
 import { commandLine, describe, someOf } from '../findings/words.ts';
 import type { Caller } from '../helm/caller.ts';
 import { RESOURCE_POLICY } from '../kubernetes/annotations.ts';
@@ -8,12 +9,7 @@ import { CRD } from '../kubernetes/crd.ts';
 import { groupKindOf } from '../kubernetes/group-kind.ts';
 import { DATA_KINDS } from '../kubernetes/kinds.ts';
 import type { Departure } from './at-risk.ts';
-
-/** Why the live objects could not be read. */
-export interface Unchecked {
-  readonly reason: string;
-  readonly clusterKnown: boolean;
-}
+import type { Unchecked } from './look.ts';
 
 export function refusal(
   atRisk: readonly Departure[],
@@ -30,12 +26,17 @@ export function refusal(
   const protectable = atRisk.every(({ id }) => DATA_KINDS.has(groupKindOf(id)));
   const again = unchecked?.clusterKnown === false ? 'run this again with --no-guard' : 'run the same command again';
   const lines = [
-    caller.kind === 'helm' ? 'If an option of the last upgrade is missing, such as --move, put it back.' : undefined,
+    caller.kind === 'helm'
+      ? 'If an option of the last upgrade is missing, such as --move or --then, put it back.'
+      : undefined,
     'To keep what is live as it leaves the release, mark it:',
-    ...annotateCommands(atRisk, context).map((command) => `  ${command}`),
+    ...annotateCommands(
+      atRisk.map(({ id }) => id),
+      context,
+    ).map((command) => `  ${command}`),
     protectable ? `or upgrade once with --protect and the options as they were. Then ${again}.` : `Then ${again}.`,
     atRisk.some(({ inInput }) => inInput && !inInput.dropped)
-      ? 'An object that moves starts empty: its data does not follow it.'
+      ? 'An object that moves or is renamed starts empty: its data does not follow it.'
       : undefined,
     unchecked && !unchecked.clusterKnown && caller.kind !== 'helm'
       ? 'With --kube-context NAME the guard can look for itself.'
@@ -46,16 +47,16 @@ export function refusal(
 }
 
 /** One for each namespace. */
-function annotateCommands(atRisk: readonly Departure[], context: string | undefined): string[] {
-  const byNamespace = groupBy(atRisk, ({ id }) => id.namespace ?? '');
-  return Object.entries(byNamespace).map(([namespace, departures]) =>
+export function annotateCommands(ids: readonly ObjectId[], context: string | undefined): string[] {
+  const byNamespace = groupBy(ids, (id) => id.namespace ?? '');
+  return Object.entries(byNamespace).map(([namespace, within]) =>
     commandLine([
       'kubectl',
       'annotate',
       ...(context ? [`--context=${context}`] : []),
       ...(namespace ? [`--namespace=${namespace}`] : []),
       '--overwrite',
-      ...departures.map(({ id }) => `${groupKindOf(id).replace(CRD, 'crd').toLowerCase()}/${id.name}`),
+      ...within.map((id) => `${groupKindOf(id).replace(CRD, 'crd').toLowerCase()}/${id.name}`),
       `${RESOURCE_POLICY}=keep`,
     ]),
   );

@@ -172,7 +172,7 @@ export const CASES: Record<string, [name: string, setup: Setup, outcome: Outcome
     ['a missing tokenFile', { user: { ...NO_TOKEN, tokenFile: 'absent' } }, /cannot read .*absent/],
     ['--kube-token', { user: KEY_PAIR, flags: ['--kube-token=of-flag'] }, asToken('of-flag', AS_CAROL)],
     ['--kube-token beside a tokenFile', { user: { ...NO_TOKEN, tokenFile: 'token' }, files: { token: 'of-file' }, flags: ['--kube-token=of-flag'] }, asToken('of-file')],
-    ['impersonation', { user: { as: 'Zoë 李', 'as-uid': '7', 'as-groups': ['a', 'b,c'], 'as-user-extra': { 'acme.com/é%': ['x', 'y'] } } }, { ...USUAL, 'impersonate-user': 'Zoë 李', 'impersonate-uid': '7', 'impersonate-group': 'a|b,c', 'impersonate-extra-acme.com%2f%c3%a9%25': 'x|y' }],
+    ['impersonation', { user: { as: 'Zoë 李', 'as-uid': '7', 'as-groups': ['a', 'b,c'], 'as-user-extra': { 'acme.com/é%': ['x', 'z'] } } }, { ...USUAL, 'impersonate-user': 'Zoë 李', 'impersonate-uid': '7', 'impersonate-group': 'a|b,c', 'impersonate-extra-acme.com%2f%c3%a9%25': 'x|z' }],
     ['--kube-as-user keeps the groups', { user: { as: 'bob', 'as-groups': ['a'] }, flags: ['--kube-as-user=eve'] }, { ...USUAL, 'impersonate-user': 'eve', 'impersonate-group': 'a' }],
     ['--kube-as-group replaces them', { user: { as: 'bob', 'as-groups': ['a'] }, env: { HELM_KUBEASGROUPS: 'b' }, flags: ['--kube-as-group=c,d', '--kube-as-group=e'] }, { ...USUAL, 'impersonate-user': 'bob', 'impersonate-group': 'c,d|e' }],
     ['HELM_KUBEASGROUPS', { env: { HELM_KUBEASUSER: 'bob', HELM_KUBEASGROUPS: ' a,b, ' } }, { ...USUAL, 'impersonate-user': 'bob', 'impersonate-group': 'a|b' }],

@@ -69,11 +69,12 @@ export class Witnesses {
       const credentials = Object.entries(headersDistinct).filter(([key]) =>
         /^(?:authorization|impersonate-)/.test(key),
       );
+      // Helm reads its flags twice, and so names each --kube-as-group twice.
       this.note({
         server: name + url.replace(/\/(?:version|apis?)\b.*/, ''),
         certificate: (socket as TLSSocket).getPeerCertificate?.().subject?.CN?.toString(),
         ...Object.fromEntries(
-          credentials.map(([key, values]) => [key, Buffer.from(values!.join('|'), 'latin1').toString()]),
+          credentials.map(([key, values]) => [key, Buffer.from([...new Set(values)].join('|'), 'latin1').toString()]),
         ),
       });
       const refusal = { kind: 'Status', apiVersion: 'v1', status: 'Failure', code: 403, message: REACHED };

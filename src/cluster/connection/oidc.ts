@@ -63,9 +63,13 @@ async function renew(
     return transport.ask({ url: new URL(token_endpoint), method: 'POST', headers, body }, signal);
   };
   // An issuer takes the client's name either in a header or in the form, and does not say which.
-  const first = await post({}, basicAuthorization(encodeURIComponent(id), encodeURIComponent(secret)));
+  const first = await post({}, basicAuthorization(formEncoded(id), formEncoded(secret)));
   const answer = first.status === 200 ? first : await post({ client_id: id, ...(secret && { client_secret: secret }) });
   return expect(TOKENS, 'ID token', answer);
+}
+
+function formEncoded(text: string): string {
+  return new URLSearchParams({ '': text }).toString().slice(1);
 }
 
 function parsed<T>(shape: v.GenericSchema<unknown, T>, json: string): T | undefined {

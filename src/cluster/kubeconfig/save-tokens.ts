@@ -12,13 +12,12 @@ export function saveProviderConfig({ file, name }: UserEntry, keys: Readonly<Rec
   if (isReadOnce(file)) return;
   const documents = splitDocuments(readFile(file), file);
   const document = documents.find(({ root }) => root.type === 'map');
-  if (document?.root.type !== 'map') return;
+  if (!document) return;
   // Another program may have changed the file since we read it.
   const { success, output } = v.safeParse(KUBECONFIG, valueOf(document.root));
   const index = success ? output.users.findIndex((each) => each.name === name && each.user['auth-provider']) : -1;
   if (index === -1) return;
   for (const [key, value] of Object.entries(keys))
-    setAt(document.root, ['users', index, 'user', 'auth-provider', 'config', key], value);
-  document.edited = true;
+    setAt(document, ['users', index, 'user', 'auth-provider', 'config', key], value);
   replaceFile(file, documents.map((each) => each.separator + each.render()).join(''));
 }
