@@ -1,10 +1,13 @@
 // The program is two bundles. The proxy clients are the second, so that a run that needs no proxy never reads them.
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { buildSync, type BuildOptions } from 'esbuild';
 import { DIST, ROOT } from './paths.ts';
 
 export const CLIENT_BUNDLE = join(DIST, 'kubernetes-client.cjs');
+/** The binary carries the second bundle as an asset, which this loader reads. */
+export const BINARY_ASSETS = { [basename(CLIENT_BUNDLE)]: CLIENT_BUNDLE };
+export const ASSET_LOADER = './scripts/entries/client-from-asset.cjs';
 const CLIENTS = ['http-proxy-agent', 'https-proxy-agent', 'socks-proxy-agent'];
 
 /** Gives the files that went in. */

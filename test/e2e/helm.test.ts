@@ -86,6 +86,16 @@ describe.each(HELMS)('%s', (helm) => {
     }
   });
 
+  it("knows the logging flags that Helm's help leaves out", async () => {
+    const names = `add-dir-header alsologtostderr alsologtostderrthreshold legacy-stderr-threshold-behavior log-backtrace-at
+      log-dir log-file log-file-max-size logtostderr one-output skip-headers skip-log-headers stderrthreshold v vmodule`;
+    for (const flag of names.split(/\s+/).map((name) => `--${name}`)) {
+      const { stderr } = await cluster.user.helm('version', flag);
+      const takesValue = new HelmCommandLine(['upgrade', flag, 'value']).operands.length === 0;
+      if (!stderr.includes('unknown flag')) expect(takesValue, flag).toBe(stderr.includes('needs an argument'));
+    }
+  });
+
   it("shows a mistyped flag and a warning in Helm's piped stderr, once each", async () => {
     const { user } = cluster;
     const error = await failed(user.fixed(['install', 'typo', plain], ['--drop-namespce']));

@@ -30,6 +30,8 @@ describe("Helm's command line", () => {
     ['upgrade app chart --post-renderer-args -n --post-renderer-args b -na', 'a'],
     ['upgrade --server-side false --dry-run app chart', undefined],
     ['upgrade -na -- app chart', 'a'],
+    ['upgrade -i=false app chart -in=a', 'a'],
+    ['upgrade --alsologtostderrthreshold 3 -v 2 --alsologtostderr app --log-dir -na chart', undefined],
   ] as const)('%s', ([words, wanted]) => {
     const line = new HelmCommandLine(words.split(' '));
     expect([line.verb, line.operands, line.value('namespace')]).toEqual(['upgrade', ['app', 'chart'], wanted]);
@@ -53,6 +55,15 @@ describe('the calling Helm', () => {
       (await ok(fixup(['-q'], configMap('a'), under('/usr/bin/env helm-fixup', '/bin/bash wrapper', INSTALL)))).stdout,
     ).toContain('namespace: shop');
   });
+
+  it.for(['--kubeconfig=/dev/fd/63', '--kube-context=absent'])(
+    'may leave the namespace unknown, by %s',
+    async (flag) => {
+      const helm = under(`/absent/helm template app chart ${flag} --post-renderer helm-fixup`);
+      await ok(fixup([], namespace('needs-none'), helm));
+      expect(await failed(fixup([], configMap('a'), helm))).toMatch(/namespace is not known.*give Helm -n NAME/);
+    },
+  );
 
   it.for(
     [
