@@ -24,7 +24,7 @@ export async function readOpenApi(target: Target, apiVersions: readonly string[]
     return new Map(apiVersions.map((apiVersion, index) => [apiVersion, documents[index]]));
   } catch (error) {
     if (!(error instanceof ClusterFailure)) throw error;
-    const remedy = error.status === 404 ? 'It takes Kubernetes 1.24 or later; or pass --no-conform.' : error.remedy;
+    const remedy = error.status === 404 ? 'It takes Kubernetes 1.24 or later; or pass --conform=false.' : error.remedy;
     throw new Failure(`--conform cannot read the cluster's schemas: ${error.message}`, remedy);
   }
 }

@@ -51,8 +51,9 @@ function asksCluster(helm: CallingHelm): boolean {
   return verb === 'upgrade' || (verb === 'install' && (helm.writesToCluster || helm.major === 3));
 }
 
-function objectsToConform(input: Buffer, _run: Run, { crdSources }: Context): KubeObject[] {
-  const texts = [input, ...crdSources.flatMap(({ files }) => files.map(({ text }) => text))];
+function objectsToConform(input: Buffer, { settings }: Run, { crdSources }: Context): KubeObject[] {
+  const files = [...crdSources.flatMap((each) => each.files), ...settings.patches.flatMap((each) => each.resources)];
+  const texts = [input, ...files.map(({ text }) => text)];
   return texts.flatMap((text) => {
     try {
       // Reading uses the bytes up.

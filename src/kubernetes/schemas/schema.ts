@@ -79,9 +79,10 @@ export class Schema {
 
   /** The declared fields of an object. */
   get properties(): ReadonlyMap<string, Schema> | undefined {
+    if (this.cachedProperties) return this.cachedProperties;
     const { properties } = this.source;
     if (!properties) return this.target?.properties;
-    return (this.cachedProperties ??= new Map(Object.entries(properties).map(([key, of]) => [key, this.below(of)])));
+    return (this.cachedProperties = new Map(Object.entries(properties).map(([key, of]) => [key, this.below(of)])));
   }
 
   get items(): Schema | undefined {

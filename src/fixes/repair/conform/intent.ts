@@ -6,6 +6,7 @@ import { builtInDefinition } from '../../../kubernetes/schemas/index.ts';
 import type { Schema } from '../../../kubernetes/schemas/schema.ts';
 import { HOLDS_JSON_SCHEMA } from '../../../kubernetes/schemas/validation.ts';
 import type { Reader } from '../../../manifest/reader.ts';
+import { resolvePlain } from '../../../yaml/go-scalars.ts';
 
 /** Maps of one schema: a single one, or every item of a list. */
 interface Maps {
@@ -28,6 +29,8 @@ export function likelyPlaces(object: Reader, root: Schema, path: Path): Path[] {
   if (elsewhere) return placesIn(elsewhere, key);
   const respelt = nearest(key, keys);
   if (respelt) return placesIn(here, respelt);
+  if (here.schema.name === 'ResourceRequirements' && object.typeAt(path) === 'scalar')
+    return ['requests', 'limits'].flatMap((amounts) => placesIn(here, amounts).map((map) => [...map, key]));
   return here.schema.name === 'JSONSchemaProps' ? asProperty(object, path) : [];
 }
 
@@ -76,10 +79,18 @@ function isWritten(object: Reader, { paths }: Maps): boolean {
   return paths.every((path) => object.typeAt(path) === 'map');
 }
 
+/** Whether the value at a path would stand there with nothing of it removed. */
 function couldHold(field: Schema | undefined, object: Reader, path: Path): boolean {
   const type = object.typeAt(path);
   if (!field || type === undefined) return false;
-  return type === (field.type === 'object' ? 'map' : field.type === 'array' ? 'list' : 'scalar');
+  if (type === 'scalar') {
+    const isWord = typeof resolvePlain(object.text(path) ?? '') === 'string';
+    return field.type === undefined || field.type === 'string' || !(isWord || /object|array/.test(field.type));
+  }
+  if (field.type !== (type === 'map' ? 'object' : 'array')) return !field.type && (field.preservesUnknownFields || /^JSON/.test(field.name ?? ''));
+  if (type === 'list') return object.items(path).every((item) => couldHold(field.items, object, item));
+  const isFree = field.preservesUnknownFields || !field.properties;
+  return isFree || object.keys(path).every((key) => couldHold(field.child(key), object, [...path, key]));
 }
 
 /** In a CRD, a stray map is most often a property that is indented one level too little or too much. */

@@ -25,19 +25,30 @@ interface Use {
 }
 
 export function repairLabelValues(resources: readonly Resource[]): void {
-  const certain = resources.flatMap((resource) => usesAt(resource, certainPaths(resource)));
-  const faulty = certain.filter(({ value }) => !VALID.test(value));
+  const labels = resources.flatMap((resource) => usesAt(resource, labelPaths(resource)));
+  const selectors = resources.flatMap((resource) => usesAt(resource, selectorPaths(resource)));
+  const faulty = [...labels, ...selectors].filter(({ value }) => !VALID.test(value));
   if (faulty.length === 0) return;
-  const outcome = ({ key, value }: Use): string => JSON.stringify([key, repaired(value)]);
+  const values = new Set(faulty.map(({ value }) => value));
+  const copies = resources
+    .flatMap((resource) => usesAt(resource, lookAlikePaths(resource)))
+    .filter(({ value }) => values.has(value));
+  // Two values may be cut to one only where no selector tells them apart.
+  const selected = new Set([...selectors, ...copies].map(outcomeOf));
   const merged = new Set(
-    Object.entries(groupBy(certain, outcome)).flatMap(([result, uses]) =>
-      new Set(uses.map(({ value }) => value)).size > 1 ? result : [],
+    Object.entries(groupBy([...labels, ...selectors], outcomeOf)).flatMap(([outcome, uses]) =>
+      selected.has(outcome) && new Set(uses.map(({ value }) => withoutPlus(value))).size > 1 ? outcome : [],
     ),
   );
-  const values = new Set(faulty.map(({ value }) => value));
-  const copies = resources.flatMap((resource) => usesAt(resource, lookAlikePaths(resource)));
-  for (const use of [...faulty, ...copies.filter(({ value }) => values.has(value))])
-    repair(use, merged.has(outcome(use)));
+  for (const use of [...faulty, ...copies]) repair(use, merged.has(outcomeOf(use)));
+}
+
+function outcomeOf({ key, value }: Use): string {
+  return JSON.stringify([key, repaired(value)]);
+}
+
+function withoutPlus(value: string): string {
+  return value.replaceAll('+', '_');
 }
 
 function repair({ resource, path, value }: Use, wouldMerge: boolean): void {
@@ -47,7 +58,7 @@ function repair({ resource, path, value }: Use, wouldMerge: boolean): void {
   if (valid === '' || !VALID.test(valid)) {
     resource.warn(path, 'a label value is letters and digits, with "-", "_" or "." between them; left it', CORRECT_IT);
   } else if (wouldMerge) {
-    resource.warn(path, `${fault}; left it, since its repair would equal another value of this label`, CORRECT_IT);
+    resource.warn(path, `${fault}; left it, since a selector could no longer tell it from another`, CORRECT_IT);
   } else {
     replaceFaulty(resource, path, valid, { fault, done: isLong ? 'cut it' : 'wrote "_" for it' });
   }
@@ -55,7 +66,7 @@ function repair({ resource, path, value }: Use, wouldMerge: boolean): void {
 
 /** As the helpers of `helm create` do. A cut can end on a character that no value may end on. */
 function repaired(value: string): string {
-  const plain = value.replaceAll('+', '_');
+  const plain = withoutPlus(value);
   return plain.length > MAX_LENGTH ? plain.slice(0, MAX_LENGTH).replace(/[-_.]+$/, '') : plain;
 }
 
@@ -67,13 +78,17 @@ function usesAt(resource: Resource, paths: readonly Path[]): Use[] {
   });
 }
 
-/** An object's own labels; in a built-in kind, those of its templates and its selectors too. */
-function certainPaths(resource: Resource): Path[] {
-  if (isCrd(resource) || !isBuiltIn(resource.id)) return childrenOf(resource, ['metadata', 'labels']);
+/** An object's own labels; in a built-in kind, those of its templates too. */
+function labelPaths(resource: Resource): Path[] {
+  const hasTemplates = isBuiltIn(resource.id) && !isCrd(resource) && (resource.has(['spec']) || resource.has(['template']));
+  return hasTemplates ? pathsEndingIn(resource, [LABEL], ['labels']) : childrenOf(resource, ['metadata', 'labels']);
+}
+
+function selectorPaths(resource: Resource): Path[] {
   // The values in a quota's scopeSelector are names of priority classes.
   const selectors = resource.groupKind === 'ResourceQuota' ? [] : selectorsOf(resource.groupKind);
   const holders = selectors.flatMap(valueHoldersOf).flatMap((pattern) => resource.find(pattern));
-  return [...pathsEndingIn(resource, [LABEL], ['labels']), ...holders.flatMap((each) => childrenOf(resource, each))];
+  return holders.flatMap((holder) => childrenOf(resource, holder));
 }
 
 function lookAlikePaths(resource: Resource): Path[] {

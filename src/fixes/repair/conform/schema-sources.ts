@@ -12,7 +12,8 @@ import {
 } from '../../../kubernetes/schemas/schema.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import type { Reader } from '../../../manifest/reader.ts';
-import { isFields } from '../../../yaml/value.ts';
+import { nodeAt, type Node } from '../../../yaml/tree.ts';
+import { valueOf } from '../../../yaml/value.ts';
 
 export interface SchemaSource {
   readonly schema: Schema;
@@ -41,10 +42,22 @@ function fromCrd(crd: Reader, { apiVersion }: TypeMeta): SchemaSource | undefine
   if (crd.typeAt(['spec', 'versions']) !== 'list' || crd.get(['spec', 'preserveUnknownFields']) === true) return;
   const name = apiVersion.slice(apiVersion.indexOf('/') + 1);
   const version = crd.items(['spec', 'versions']).find((item) => crd.string([...item, 'name']) === name);
-  const root = version && crd.get([...version, 'schema', 'openAPIV3Schema']);
-  if (!isFields(root)) return undefined;
-  const schema = new Schema({ properties: {}, ...(root as OpenApiSchema), 'x-kubernetes-embedded-resource': true });
-  return { schema, from: 'input', isCustom: true };
+  const root = version && nodeAt(crd.document.root, [...crd.base, ...version, 'schema', 'openAPIV3Schema']);
+  if (root?.type !== 'map') return undefined;
+  return {
+    schema: new Schema({ properties: {}, ...(onDemand(root) as OpenApiSchema) }),
+    from: 'input',
+    isCustom: true,
+  };
+}
+
+/** The data of a node, each field read when it is asked for. An object uses little of a large CRD. */
+function onDemand(node: Node): unknown {
+  if (node.type !== 'map') return valueOf(node);
+  const fields = {};
+  for (const [key, { value }] of node.fields)
+    Object.defineProperty(fields, key, { enumerable: true, get: () => onDemand(value) });
+  return fields;
 }
 
 function fromCluster(document: OpenApiDocument, type: TypeMeta): SchemaSource | undefined {

@@ -31,7 +31,7 @@ export function typeOf(node: Node): ValueType {
   return typeOfPrimitive(primitiveOf(node));
 }
 
-function typeOfPrimitive(value: unknown): ValueType {
+export function typeOfPrimitive(value: unknown): ValueType {
   if (value === null) return 'null';
   if (typeof value === 'string') return 'string';
   if (typeof value === 'boolean') return 'boolean';

@@ -1,9 +1,10 @@
-// One walk of an object along its schema. It reads the tree's nodes itself, since it visits every one of them.
+// One walk of an object along its schema. It reads the tree's nodes itself, since paths would cost too much.
 import type { Path } from '../../../findings/path.ts';
 import { builtInDefinition } from '../../../kubernetes/schemas/index.ts';
 import { Schema } from '../../../kubernetes/schemas/schema.ts';
 import { HOLDS_JSON_SCHEMA, MEANINGFUL_WHEN_EMPTY } from '../../../kubernetes/schemas/validation.ts';
-import { nodeAt, type Collection, type Node } from '../../../yaml/tree.ts';
+import { nodeAt, type Collection, type Entry, type Node } from '../../../yaml/tree.ts';
+import { doubtsIn, overlaps, type Span } from './doubts.ts';
 import { repairDuplicates } from './duplicates/index.ts';
 import { setOnlyValues, setValueOfEnum } from './only-values.ts';
 import { removeFaulty, type Conforming } from './repairs.ts';
@@ -18,6 +19,10 @@ interface Region {
   readonly isCustom: boolean;
   /** Server-side apply does not look into the `items` of a CRD's schema, so duplicates do no harm there. */
   readonly isOpaque: boolean;
+  /** Whether a client-side upgrade merges lists here item by item, and does not replace them. */
+  readonly isMerged: boolean;
+  /** Within a CRD's schema, the only parts of the text that can hold a fault. */
+  readonly doubts?: readonly Span[];
 }
 
 export function walkAlongSchema(conforming: Conforming): void {
@@ -36,8 +41,9 @@ class Walk {
 
   run(): void {
     const { resource, source } = this.conforming;
+    const { isCustom } = source;
     const root = nodeAt(resource.document.root, resource.base);
-    if (root) this.visit(root, source.schema, undefined, { isCustom: source.isCustom, isOpaque: false });
+    if (root) this.visit(root, source.schema, undefined, { isCustom, isOpaque: false, isMerged: !isCustom });
     removeUndeclared(this.conforming, this.undeclared);
     for (const repair of this.ofLists) repair();
   }
@@ -78,21 +84,36 @@ class Walk {
     const isResource = region.isCustom && (schema.isEmbeddedResource || this.path.length === 0);
     // A list hands the mark on to its items.
     const keepsAll = schema.preservesUnknownFields || (parent?.type === 'array' && parent.preservesUnknownFields);
-    for (const [key, { value }] of map.fields) {
+    for (const [key, entry] of map.fields) {
+      const { value, place } = entry;
+      if (place && region.doubts && !overlaps(region.doubts, place)) continue;
       const ofResource = isResource ? fieldOfEveryResource(key, schema) : undefined;
-      const field = ofResource ?? properties?.get(key) ?? additionalProperties;
-      if (field) this.below(key, value, field, schema, ofResource ? { ...region, isCustom: false } : region);
+      const field = properties?.get(key) ?? additionalProperties;
+      if (ofResource) this.below(key, value, ofResource, schema, { ...region, isCustom: false });
+      else if (field?.name === 'JSONSchemaProps' && !region.doubts) this.visitDoubts(entry, field, schema, region);
+      else if (field) this.below(key, value, field, schema, region);
       else if (properties && !keepsAll) this.undeclared.push([...this.path, key]);
     }
     if (schema.name !== undefined) setOnlyValues(this.conforming.resource, this.path, schema.name);
   }
 
+  /** The text tells nothing of a value that was edited, or that is not written line by line. */
+  private visitDoubts({ key, value, place, touched }: Entry, schema: Schema, parent: Schema, region: Region): void {
+    const { body } = this.conforming.resource.document;
+    const isInText = place && !touched && value.type === 'map' && value.style === 'block';
+    const lines = isInText && { start: body.indexOf('\n', place.keyEnd) + 1, end: place.end };
+    const doubts = lines && lines.start > 0 ? doubtsIn(body, lines, schema) : [{ start: 0, end: Infinity }];
+    if (doubts.length > 0) this.below(key, value, schema, parent, { ...region, doubts });
+  }
+
   private visitList(list: Collection, schema: Schema, parent: Schema | undefined, region: Region): void {
     const { items } = schema;
     if (!items) return;
+    const isMerged = region.isMerged && schema.patchStrategy?.includes('merge') === true;
+    const inside = { ...region, isMerged };
     const nulls: number[] = [];
     list.items.forEach(({ value }, index) => {
-      if (typeOf(value) !== 'null') this.below(index, value, items, schema, region);
+      if (typeOf(value) !== 'null') this.below(index, value, items, schema, inside);
       else if (!takesNullItems(schema, items, region)) nulls.push(index);
     });
     const isKeyed = !region.isOpaque && list.items.length > 1 && (schema.isSet || schema.listMapKeys !== undefined);
@@ -101,9 +122,10 @@ class Walk {
     const key = path.at(-1);
     const mayGo =
       typeof key === 'string' && schema.default === undefined && !(region.isCustom && parent?.requires(key));
+    const isAllNull = nulls.length === list.items.length;
     this.ofLists.push(() => {
-      this.removeNullItems(path, nulls, mayGo && nulls.length === list.items.length);
-      if (isKeyed) repairDuplicates(this.conforming, path, schema);
+      this.removeNullItems(path, nulls, mayGo && isAllNull);
+      if (isKeyed) repairDuplicates(this.conforming, path, schema, isMerged);
     });
   }
 

@@ -1,9 +1,10 @@
 // Two items of a list with one key, which server-side apply refuses.
 import { isDeepStrictEqual } from 'node:util';
 import { isNull, omit, omitBy } from 'lodash-es';
-import type { Path } from '../../../../findings/path.ts';
+import { EACH, type Path } from '../../../../findings/path.ts';
 import type { Schema } from '../../../../kubernetes/schemas/schema.ts';
 import { NEVER_STORED_TWICE, ONCE_UNVALIDATED } from '../../../../kubernetes/schemas/validation.ts';
+import type { Reader } from '../../../../manifest/reader.ts';
 import type { Resource } from '../../../../manifest/resource.ts';
 import { shownValue } from '../../../../manifest/secrets.ts';
 import { isFields, type Value } from '../../../../yaml/value.ts';
@@ -17,11 +18,12 @@ const MOVE_TO_SERVER_SIDE = 'To have it repaired, upgrade with Helm 4 and --serv
 const RISK =
   'If both are in a live object, apply this server-side (Helm 4 with --server-side=true): a client-side upgrade would delete the other too.';
 
-export function repairDuplicates(conforming: Conforming, list: Path, schema: Schema): void {
+/** `isMerged` says that a strategic merge patch names the list's items by their key, and so deletes all that have it. */
+export function repairDuplicates(conforming: Conforming, list: Path, schema: Schema, isMerged: boolean): void {
   const { resource, context } = conforming;
   const pairs = pairsIn(resource, list, schema);
   if (pairs.length === 0) return;
-  const isTrap = deletesBothClientSide(resource, schema);
+  const isTrap = isMerged && mayBeLiveTwice(resource, schema) && !isStoredWithoutDuplicates(conforming, list, schema);
   const resolve = resolverFor(conforming, list, schema);
   const removed = new Map<number, { fault: string; resolution: Resolution & { remove: number } }>();
   /** Of three with one key, the third meets whichever of the first two stayed. */
@@ -51,14 +53,22 @@ export function repairDuplicates(conforming: Conforming, list: Path, schema: Sch
   }
 }
 
-/** A strategic merge patch can name an item only by its key, so it deletes all that have the key. */
-function deletesBothClientSide(resource: Resource, list: Schema): boolean {
-  if (!list.patchStrategy?.includes('merge')) return false;
+function mayBeLiveTwice(resource: Resource, list: Schema): boolean {
   return resource.groupKind === ONCE_UNVALIDATED || !NEVER_STORED_TWICE.has(list.items?.name ?? '');
 }
 
+/** Then there is nothing to lose, and leaving them would do harm: a client-side upgrade folds two into the first. */
+function isStoredWithoutDuplicates({ resource, context }: Conforming, list: Path, schema: Schema): boolean {
+  const { groupKind, id } = resource;
+  const stored = context.stored?.filter((each) => each.groupKind === groupKind && each.id.name === id.name) ?? [];
+  const anyList = list.map((step) => (typeof step === 'number' ? EACH : step));
+  const isClean = (object: Reader): boolean =>
+    object.find(anyList).every((path) => pairsIn(object, path, schema).length === 0);
+  return stored.length > 0 && stored.every(isClean);
+}
+
 /** Each item whose key came before, with the first of that key. */
-function pairsIn(resource: Resource, list: Path, schema: Schema): Pair[] {
+function pairsIn(resource: Reader, list: Path, schema: Schema): Pair[] {
   const firsts = new Map<string, number>();
   return resource.items(list).flatMap((item, second) => {
     const values = keyPaths(item, schema).map((path) => {

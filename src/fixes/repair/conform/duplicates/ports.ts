@@ -44,10 +44,11 @@ export function resolvePorts(conforming: Conforming, pair: Pair, type: 'Containe
     return { because: `the names ${first.name} and ${second.name} are both in use` };
   const keepsSecond = isRenamed && (isPinned(second) || (second.uses.length > 0 && first.uses.length === 0));
   const [kept, gone] = keepsSecond ? [second, first] : [first, second];
+  const which = isRenamed && gone.name && kept.name ? `the one named ${gone.name}` : 'this one';
   const stranded = isRenamed ? gone.uses : [];
   return {
     remove: gone.index,
-    done: stranded.length > 0 ? 'removed this one, and pointed the uses of its name at the other' : 'removed this one',
+    done: `removed ${which}${stranded.length > 0 ? ', and pointed the uses of that name at the other' : ''}`,
     hint: suggested && `If the name means ${suggested}, add "protocol: ${suggested}" to that port with --patch.`,
     prepare() {
       for (const key of resource.keys(gone.path).filter((each) => gone.fields[each] && !kept.fields[each]))
