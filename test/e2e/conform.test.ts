@@ -26,11 +26,15 @@ const CONFORM = ['--conform'];
 
 function workload(name: string, container: object, pod: object = {}) {
   const labels = { app: name };
-  const template = { metadata: { labels }, spec: { containers: [{ name: 'web', image: 'web', ...container }], ...pod } };
+  const template = {
+    metadata: { labels },
+    spec: { containers: [{ name: 'web', image: 'web', ...container }], ...pod },
+  };
   return object('apps/v1', 'Deployment', name, { spec: { selector: { matchLabels: labels }, template } });
 }
 
-const containerOf = async (name: string) => (await cluster.user.live(`deployment/${name}`)).spec.template.spec.containers[0];
+const containerOf = async (name: string) =>
+  (await cluster.user.live(`deployment/${name}`)).spec.template.spec.containers[0];
 
 const DUPLICATES = {
   env: [
@@ -78,7 +82,9 @@ it('keeps what a controller wrote, where a plain upgrade conflicts with it', asy
   const control = (kind: string, patch: object) => user.kubectl(['patch', kind, 'owned', '-p', JSON.stringify(patch)]);
   await ok(user.helm('install', 'owned', chart));
   await control('clusterrole', { rules });
-  await control('validatingwebhookconfiguration', { webhooks: [{ name: hook.name, clientConfig: { caBundle: 'Y2E=' } }] });
+  await control('validatingwebhookconfiguration', {
+    webhooks: [{ name: hook.name, clientConfig: { caBundle: 'Y2E=' } }],
+  });
   expect(await failed(user.helm('upgrade', 'owned', chart))).toContain('Apply failed with 1 conflict');
   await ok(user.fixed(['upgrade', 'owned', chart], CONFORM));
   expect((await user.live('clusterrole/owned')).rules).toEqual(rules);
@@ -164,7 +170,8 @@ describe("the cluster's schemas", () => {
 
   it('keep a field that the bundled table lacks, also in a converted object', async () => {
     const input = workload('new', {}, { hostUsers: false, bogus: 1 });
-    const podOf = async (args: string[], text: string) => parse((await ok(fixup(args, text))).stdout).spec.template.spec;
+    const podOf = async (args: string[], text: string) =>
+      parse((await ok(fixup(args, text))).stdout).spec.template.spec;
     expect(Object.keys(await podOf(['-n', 'shop', '--conform'], input))).toEqual(['containers']);
     expect(Object.keys(await podOf(ours(), input))).toEqual(['containers', 'hostUsers']);
     const old = input.replace('apps/v1', 'extensions/v1beta1');
@@ -190,8 +197,15 @@ describe("the cluster's schemas", () => {
   it('are not asked for where Helm needs no cluster', async () => {
     const chart = chartOf([workload('offline', { bogus: 1 })]);
     for (const verb of [['template'], ['install', '--dry-run=client']]) {
-      const flags = ['-n', 'shop', `--kubeconfig=${(await relay(cluster.server, () => 403))[1]}`, '--kube-context=relay'];
-      expect((await ok(cluster.user.fixed([...verb, 'offline', chart, ...flags], CONFORM))).stdout).not.toContain('bogus');
+      const flags = [
+        '-n',
+        'shop',
+        `--kubeconfig=${(await relay(cluster.server, () => 403))[1]}`,
+        '--kube-context=relay',
+      ];
+      expect((await ok(cluster.user.fixed([...verb, 'offline', chart, ...flags], CONFORM))).stdout).not.toContain(
+        'bogus',
+      );
     }
   });
 });

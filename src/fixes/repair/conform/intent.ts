@@ -87,7 +87,8 @@ function couldHold(field: Schema | undefined, object: Reader, path: Path): boole
     const isWord = typeof resolvePlain(object.text(path) ?? '') === 'string';
     return field.type === undefined || field.type === 'string' || !(isWord || /object|array/.test(field.type));
   }
-  if (field.type !== (type === 'map' ? 'object' : 'array')) return !field.type && (field.preservesUnknownFields || /^JSON/.test(field.name ?? ''));
+  if (field.type !== (type === 'map' ? 'object' : 'array'))
+    return !field.type && (field.preservesUnknownFields || /^JSON/.test(field.name ?? ''));
   if (type === 'list') return object.items(path).every((item) => couldHold(field.items, object, item));
   const isFree = field.preservesUnknownFields || !field.properties;
   return isFree || object.keys(path).every((key) => couldHold(field.child(key), object, [...path, key]));

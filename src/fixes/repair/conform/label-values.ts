@@ -80,7 +80,8 @@ function usesAt(resource: Resource, paths: readonly Path[]): Use[] {
 
 /** An object's own labels; in a built-in kind, those of its templates too. */
 function labelPaths(resource: Resource): Path[] {
-  const hasTemplates = isBuiltIn(resource.id) && !isCrd(resource) && (resource.has(['spec']) || resource.has(['template']));
+  const hasTemplates =
+    isBuiltIn(resource.id) && !isCrd(resource) && (resource.has(['spec']) || resource.has(['template']));
   return hasTemplates ? pathsEndingIn(resource, [LABEL], ['labels']) : childrenOf(resource, ['metadata', 'labels']);
 }
 
