@@ -74,7 +74,7 @@ export const INJECTED_IMAGE = 'auto';
 
 const PUBLIC_REGISTRY =
   /(?:^|\.)(?:docker\.io|quay\.io|ghcr\.io|gcr\.io|nvcr\.io|azurecr\.io|pkg\.dev|cgr\.dev|ecr\.aws|mcr\.microsoft\.com)$/;
-const REGISTRY_NAME = /^(?:registry|docker|cr|oci|harbor|mirror|images?)[.-]|\.dkr\.ecr\./;
+const REGISTRY_NAME = /^(?:registry|docker|cr|oci|harbor)[.-]|\.dkr\.ecr\./;
 
 /** Whether a host is a public registry, or is named like a registry. */
 export function looksLikeRegistry(host: string): boolean {

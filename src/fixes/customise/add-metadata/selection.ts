@@ -1,9 +1,11 @@
 // Whether the new labels change what a selector in the release selects.
-import { minBy, once } from 'lodash-es';
+import { minBy, once, partition, uniqBy } from 'lodash-es';
 import { formatPath, type Path } from '../../../findings/path.ts';
 import { describe } from '../../../findings/words.ts';
+import { isBuiltIn } from '../../../kubernetes/scopes.ts';
+import { meets, type Requirement } from '../../../kubernetes/selector-text.ts';
 import type { Resource } from '../../../manifest/resource.ts';
-import { labelsAt, meets, selectorsIn, type Labels, type Requirement, type Selector } from './selectors.ts';
+import { labelsAt, selectorsIn, type Labels } from './selectors.ts';
 
 /** An object or a pod template that gets the labels. */
 export interface Labelled {
@@ -27,39 +29,38 @@ export function checkSelection(
   namespace: string | undefined,
 ): void {
   const candidates = once(() => new Candidates(places));
-  const keys = [...added.keys()];
   const namespaceOf = ({ id }: Resource): string | undefined => id.namespace ?? namespace;
-  const known = new Map<string, { changed: Candidate | undefined }>();
-  for (const selector of resources.flatMap((resource) => selectorsIn(resource, keys))) {
-    const { owner, path, requirements, kind, isLocal } = selector;
-    const ours = requirements.filter(({ key }) => added.has(key));
-    const broken = ours.find((requirement) => !meets(added, requirement));
-    const find = (): Candidate | undefined => {
-      const fixed = broken ? requirements : requirements.filter(({ key }) => !added.has(key));
-      return candidates()
-        .mayMeet(kind, fixed)
-        .find(
-          ({ resource, labels }) =>
-            (!isLocal || namespaceOf(resource) === namespaceOf(owner)) &&
-            fixed.every((requirement) => meets(labels, requirement)) &&
-            (broken !== undefined || !ours.every((requirement) => meets(labels, requirement))),
-        );
-    };
-    const identity = JSON.stringify([requirements, kind, isLocal && namespaceOf(owner)]);
-    const { changed } = known.get(identity) ?? { changed: find() };
-    known.set(identity, { changed });
-    if (!changed) continue;
-    if (broken) refuse(selector, changed, `${broken.key}=${added.get(broken.key)}`);
-    owner.warn(path, `with --label ${ours[0]?.key}, this selector also selects ${nameOf(changed)}`, ELSEWHERE);
+  const selectors = uniqBy(
+    resources.flatMap((resource) => selectorsIn(resource, [...added.keys()])),
+    ({ owner, path, requirements, kind, isLocal }) =>
+      JSON.stringify([requirements, kind, isLocal && namespaceOf(owner), routesOrOwns(owner, path)]),
+  );
+  for (const { owner, path, requirements, kind, isLocal } of selectors) {
+    const selectedBy = (wanted: readonly Requirement[]): Candidate[] =>
+      candidates()
+        .mayMeet(kind, wanted)
+        .filter(({ resource }) => !isLocal || namespaceOf(resource) === namespaceOf(owner))
+        .filter(({ labels }) => meetsAll(labels, wanted));
+    const [ours, others] = partition(requirements, ({ key }) => added.has(key));
+    const broken = ours.find((requirement) => !meetsAll(added, [requirement]));
+    if (broken) {
+      const [lost] = selectedBy(requirements);
+      const label = `--label ${broken.key}=${added.get(broken.key)}`;
+      if (lost) owner.fail(path, `${formatPath(path)} would no longer select ${nameOf(lost)}, because of ${label}`, ELSEWHERE);
+    } else if (routesOrOwns(owner, path)) {
+      const gained = selectedBy(others).find(({ resource, labels }) => resource !== owner && !meetsAll(labels, ours));
+      if (gained) owner.warn(path, `with --label ${ours[0]?.key}, this also selects ${nameOf(gained)}`, ELSEWHERE);
+    }
   }
 }
 
-function refuse({ owner, path }: Selector, lost: Candidate, label: string): never {
-  return owner.fail(
-    path,
-    `${formatPath(path)} would no longer select ${nameOf(lost)}, because of --label ${label}`,
-    ELSEWHERE,
-  );
+/** To come under a network policy or a monitor is often why a label is added. To join a Service is not. */
+function routesOrOwns(owner: Resource, path: Path): boolean {
+  return isBuiltIn(owner.id) && path.join() === 'spec,selector';
+}
+
+function meetsAll(labels: Labels, requirements: readonly Requirement[]): boolean {
+  return requirements.every((requirement) => meets(requirement, labels.get(requirement.key)));
 }
 
 function nameOf({ resource, metadata }: Labelled): string {
@@ -83,7 +84,7 @@ class Candidates {
   /** All that meet the requirements, among others. */
   mayMeet(kind: string | undefined, requirements: readonly Requirement[]): readonly Candidate[] {
     const marksOf = ({ key, operator, values }: Requirement): string[] =>
-      operator === 'In' ? values.map((value) => `${key}=${value}`) : [operator === 'Exists' ? key : ''];
+      operator === 'in' ? values.map((value) => `${key}=${value}`) : [operator === 'exists' ? key : ''];
     const choices = [[''], ...requirements.map(marksOf)].map((marks) =>
       marks.map((mark) => this.shelves.get(`${kind ?? ''} ${mark}`) ?? []),
     );

@@ -3,16 +3,11 @@ import { EACH, endsWith, type Path } from '../../../findings/path.ts';
 import { isCrd } from '../../../kubernetes/crd.ts';
 import { DESCRIBING_KEY, isPolicy } from '../../../kubernetes/pod-specs.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
+import type { Requirement } from '../../../kubernetes/selector-text.ts';
 import { selectorsOf, type LabelPlace } from '../../../kubernetes/selectors.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 
 export type Labels = ReadonlyMap<string, string>;
-
-export interface Requirement {
-  readonly key: string;
-  readonly operator: string;
-  readonly values: readonly string[];
-}
 
 interface Place {
   readonly path: Path;
@@ -33,11 +28,11 @@ const SELECTS: ReadonlyMap<string, string> = new Map([
   ['VMServiceScrape.operator.victoriametrics.com', 'service'],
 ]);
 
-export function meets(labels: Labels, { key, operator, values }: Requirement): boolean {
-  const value = labels.get(key);
-  if (operator === 'Exists' || operator === 'DoesNotExist') return (value !== undefined) === (operator === 'Exists');
-  return (value !== undefined && values.includes(value)) === (operator === 'In');
-}
+const OPERATORS: ReadonlyMap<string | undefined, Requirement['operator']> = new Map([
+  ['NotIn', 'notin'],
+  ['Exists', 'exists'],
+  ['DoesNotExist', 'absent'],
+]);
 
 export function selectorsIn(owner: Resource, keys: readonly string[]): Selector[] {
   if (isCrd(owner) || isPolicy(owner.id.apiVersion) || !owner.document.mayMention(undefined, keys)) return [];
@@ -51,12 +46,7 @@ export function selectorsIn(owner: Resource, keys: readonly string[]): Selector[
 
 function builtInPlaces(owner: Resource, { path: pattern, form, of }: LabelPlace): Place[] {
   if (of === 'nodes' || form === 'requirements' || pattern.includes('metrics')) return [];
-  const other = pattern.includes('aggregationRule')
-    ? 'clusterrole'
-    : pattern.at(-1) === 'selector' && !pattern.includes('paramRef')
-      ? 'persistentvolume'
-      : undefined;
-  const kind = of === 'pods' ? 'pod' : of === 'namespaces' ? 'namespace' : other;
+  const kind = of === 'pods' ? 'pod' : of === 'namespaces' ? 'namespace' : otherKindAt(pattern);
   // A field of the wrong type is for the API server, or --conform, to speak of.
   let paths: Path[] = [[]];
   for (const step of pattern) {
@@ -66,6 +56,11 @@ function builtInPlaces(owner: Resource, { path: pattern, form, of }: LabelPlace)
     const looksAbroad = ['namespaceSelector', 'namespaces'].some((key) => owner.has([...path.slice(0, -1), key]));
     return { path, kind, isLocal: of === 'pods' && !looksAbroad };
   });
+}
+
+function otherKindAt(pattern: Path): string | undefined {
+  if (pattern.includes('aggregationRule')) return 'clusterrole';
+  return endsWith(pattern, ['spec', 'selector']) ? 'persistentvolume' : undefined;
 }
 
 /** By convention, `serviceMonitorSelector` selects ServiceMonitors, and `selector` pods. */
@@ -87,10 +82,10 @@ function customPlaces(owner: Resource, keys: readonly string[]): Place[] {
 function requirementsAt(owner: Resource, path: Path): Requirement[] {
   const equalities = [...labelsAt(owner, path), ...labelsAt(owner, [...path, 'matchLabels'])];
   return [
-    ...equalities.map(([key, value]) => ({ key, operator: 'In', values: [value] })),
+    ...equalities.map(([key, value]) => ({ key, operator: 'in' as const, values: [value] })),
     ...itemsAt(owner, [...path, 'matchExpressions']).map((item) => ({
       key: owner.text([...item, 'key']) ?? '',
-      operator: owner.text([...item, 'operator']) ?? '',
+      operator: OPERATORS.get(owner.text([...item, 'operator'])) ?? 'in',
       values: itemsAt(owner, [...item, 'values']).map((value) => owner.text(value) ?? ''),
     })),
   ];

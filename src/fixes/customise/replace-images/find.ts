@@ -11,8 +11,8 @@ import { mentionsInText } from './in-text.ts';
 import { namesImage, type Mention } from './mention.ts';
 import { mentionUnderKey } from './under-key.ts';
 
-/** Every reference that counts has a slash, or stands under a name with one of these in it. */
-const WORDS = ['/', 'mage', 'MAGE', 'epository', 'egistry', 'EGISTRY', 'hub', '@'];
+/** Nothing in `redis:7` tells that it is an image, so no part of an object can be passed over by its text. */
+const EVERY_PART = [''];
 const CONTAINERS = /^(?:containers|initContainers|ephemeralContainers)$/;
 const IMAGE_KEY = /^(?:image|imageName|baseImage)$/;
 const ARGUMENTS = /^(?:args|command|\w+Args)$/;
@@ -38,7 +38,7 @@ export function mentionsIn(object: Reader): Mention[] {
     for (const mention of describes ? inDescription(found) : found) mentions.push(mention);
     return false;
   };
-  object.walk(WORDS, visit);
+  object.walk(EVERY_PART, visit);
   return mentions;
 }
 

@@ -25,6 +25,7 @@ const TAINT_EFFECT = /^(?:NoSchedule|PreferNoSchedule|NoExecute)$/;
 /** `name` is what the text as a whole is called: its key, its variable, or the flag before it. */
 export function mentionsInText(path: Path, text: string, name: string): Mention[] {
   const mentions: Mention[] = [];
+  const fallback = text.trim().includes('\n') ? '' : name;
   let done = 0;
   for (const { 0: run, index } of text.matchAll(TOKEN)) {
     if (index < done || !/[./:]/.test(run) || run.includes('#')) continue;
@@ -36,26 +37,27 @@ export function mentionsInText(path: Path, text: string, name: string): Mention[
       continue;
     }
     const word = /[.:]$/.test(run) ? run.slice(0, -1) : run;
-    if (!/[./:]/.test(word)) continue;
+    if (!/[/:]/.test(word) && !looksLikeRegistry(word)) continue;
     const before = text.slice(Math.max(index - 80, 0), index);
-    const isWhole = OPENS.test(before.slice(-1)) && CLOSES.test(text.charAt(index + run.length));
-    const called = (): string =>
-      OWN_NAME.exec(before)?.[1] ?? (text.length <= 4096 && !text.trim().includes('\n') ? name : '');
-    const judged = judge(word, isWhole, called);
+    const next = text.charAt(index + run.length);
+    // It is the key of a label, or of some other setting.
+    if (next === '=') continue;
+    const isWhole = OPENS.test(before.slice(-1)) && CLOSES.test(next);
+    const judged = judge(word, isWhole, OWN_NAME.exec(before)?.[1] ?? fallback);
     if (judged) mentions.push({ path, index, ...judged });
   }
   return mentions;
 }
 
-function judge(word: string, isWhole: boolean, called: () => string): Pick<Mention, 'image' | 'verdict'> | undefined {
+function judge(word: string, isWhole: boolean, name: string): Pick<Mention, 'image' | 'verdict'> | undefined {
   const image = isWhole ? parseImage(word) : undefined;
   if (!image) {
     const host = hostOf(word.replace(/^\w*:-/, ''));
-    return host !== undefined && looksLikeRegistry(host) ? { image: undefined, verdict: 'possible' } : undefined;
+    const isSuspect = looksLikeRegistry(host ?? '') || (!isWhole && namesImage(name) && word.includes('/'));
+    return isSuspect ? { image: undefined, verdict: 'possible' } : undefined;
   }
   const host = hostOf(image.name);
   if (isFileName(image.name)) return undefined;
-  const name = called();
   const isVersioned = image.tag !== undefined || image.digest !== undefined;
   if (host !== undefined && isVersioned) {
     const verdict = namesImage(name) ? 'image' : judgeUnnamed(image, host);

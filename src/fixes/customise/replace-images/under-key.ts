@@ -19,7 +19,7 @@ export function mentionUnderKey(object: Reader, path: Path, text: string): Menti
   const prefix = key === 'repository' || hostOf(text) === undefined ? sibling(PREFIX_KEYS) : undefined;
   const hasOwnVersion = written.tag !== undefined || written.digest !== undefined;
   // An operator that takes a name with no tag appends its `version`.
-  const tag = hasOwnVersion ? undefined : sibling([...TAG_KEYS, 'version']);
+  const tag = hasOwnVersion ? undefined : sibling(prefix || key === 'baseImage' ? [...TAG_KEYS, 'version'] : TAG_KEYS);
   const digest = hasOwnVersion ? undefined : sibling(['digest']);
   const isWhole = !prefix && !tag && !digest && (hasOwnVersion || (key !== 'repository' && key !== 'baseImage'));
   const parts: Parts | undefined = isWhole ? undefined : { prefix, tag, digest };

@@ -19,16 +19,17 @@ const FOR_CONTAINERS: Fields = { allowPrivilegeEscalation: false, capabilities: 
 export const setPodSecurity: Fix = {
   name: 'set-pod-security',
   isAsked: ({ podSecurity }) => podSecurity !== undefined,
-  run(resources, { stored }) {
+  run(resources, { options, stored }) {
+    const byDefaults = new Set(violationsIn(options.podDefaults ?? {}).map(checkOf));
     const jobs = new InstalledJobs(stored);
     for (const resource of resources) {
       const of = (at: Path): Fields => defaultsFor(resource, at);
       for (const [at, plan] of fillPods(resource, { option: '--pod-security', jobs, of })) {
-        warnOfViolations(resource, at, violationsIn(plan.pod.spec));
+        warnOfViolations(resource, at, violationsIn(plan.pod.spec), byDefaults);
         const metadata = podMetadataOf(resource, at);
         if (metadata) {
           const annotations = [...metadata, 'annotations'];
-          warnOfViolations(resource, annotations, violationsInAnnotations(resource.get(annotations)));
+          warnOfViolations(resource, annotations, violationsInAnnotations(resource.get(annotations)), new Set());
         }
         // The violations cover each default that a setting rules out. What is left is a field of the wrong type.
         for (const { path, reason } of plan.refused.filter(({ isMalformed }) => isMalformed))
@@ -52,14 +53,18 @@ function defaultsFor(resource: Resource, at: Path): Fields {
   };
 }
 
-function warnOfViolations(resource: Resource, at: Path, violations: readonly Violation[]): void {
-  for (const { path, problem, allowed } of violations) {
-    const patch = offerPatch(resource, [...at, ...path], allowed);
-    resource.warn(
-      [...at, ...path],
-      `the restricted level forbids this: ${problem}`,
-      `If the pod can do without it: ${patch}`,
-    );
+function checkOf({ problem }: Violation): string {
+  return problem.replace(/ \(.*/, '');
+}
+
+/** Defaults are filled in after the patches, so no patch takes out what they bring. */
+function warnOfViolations(resource: Resource, at: Path, violations: readonly Violation[], byDefaults: ReadonlySet<string>): void {
+  for (const violation of violations) {
+    const path = [...at, ...violation.path];
+    const remedy = byDefaults.has(checkOf(violation))
+      ? '--pod-defaults sets such a value. Take it out there first.'
+      : `If the pod can do without it: ${offerPatch(resource, path, violation.allowed)}`;
+    resource.warn(path, `the restricted level forbids this: ${violation.problem}`, remedy);
   }
 }
 

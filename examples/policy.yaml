@@ -1,0 +1,16 @@
+# yaml-language-server: $schema=../docs/config.schema.json
+# One company's rules for every chart that it installs. Give this file to --config.
+
+# docker.io/library/nginx comes from mirror.example.com/docker.io/library/nginx.
+registry: mirror.example.com/{registry}
+
+label:
+  example.com/team: platform
+
+pod-defaults:
+  imagePullSecrets:
+    - name: mirror-login
+  tolerations:
+    - { key: example.com/pool, value: shared, effect: NoSchedule }
+
+pod-security: restricted
