@@ -87,7 +87,7 @@ describe.runIf(CAPTURES.length > 0)('examples/policy.yaml', () => {
       for (const { image } of [...spec.containers, ...(spec.initContainers ?? [])])
         expect(image).toMatch(/^mirror\.example\.com\/|^auto$/);
 
-      const own = warnings.filter(({ resource }) => resource.kind === kind && resource.name === metadata.name);
+      const own = warnings.filter(({ object: id }) => id.kind === kind && id.name === metadata.name);
       const said = own.filter(isViolation).map(({ message }) => message);
       for (const check of violations) expect(said.join('\n'), `${kind} ${metadata.name}`).toContain(wordFor(check));
       if (violations.length === 0) expect(said).toEqual([]);

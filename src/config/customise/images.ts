@@ -36,7 +36,9 @@ export function readImageRules(texts: readonly string[], refuse: Refuse): ImageR
 
 function readImageRule(text: string, refuse: Refuse): ImageRule {
   const [left = '', right] = text.split(/=(.*)/s);
-  const old = parseImage(left) ?? refuse(`takes an image's name first, not ${JSON.stringify(left)}`, IMAGE_FORMS);
+  // A chart may hold a placeholder such as APP_IMAGE, which is no valid name until it is replaced.
+  const old = parseImage(left) ?? (/^[\w-]+$/.test(left) ? { name: left } : undefined);
+  if (!old) refuse(`takes an image's name first, not ${JSON.stringify(left)}`, IMAGE_FORMS);
   const given = right === undefined ? { ...old, name: KEEP } : splitImage(right);
   const [name, tag, digest] = [given.name || KEEP, given.tag, given.digest].map((part) =>
     part === KEEP ? undefined : part,

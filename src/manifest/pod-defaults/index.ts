@@ -25,7 +25,7 @@ export function fillPods(resource: Resource, defaults: Defaults): Map<Path, Plan
   if (passedOn && resource.typeAt(['spec']) === 'map') {
     const wanted = defaults.of(['spec']);
     plans.set(['spec'], new Plan(resource, ['spec'], pick(wanted, passedOn)));
-    const others = difference(Object.keys(wanted), passedOn);
+    const others = difference(Object.keys(wanted), passedOn, resource.keys(['spec']));
     if (others.length > 0) {
       const message = `an operator makes these pods, so ${option} could not give them ${someOf(others)}`;
       resource.warn(['spec'], message, "Set that with the chart's values or a --patch, as the kind's schema allows.");

@@ -46,7 +46,8 @@ export function checkSelection(
     if (broken) {
       const [lost] = selectedBy(requirements);
       const label = `--label ${broken.key}=${added.get(broken.key)}`;
-      if (lost) owner.fail(path, `${formatPath(path)} would no longer select ${nameOf(lost)}, because of ${label}`, ELSEWHERE);
+      if (lost)
+        owner.fail(path, `${formatPath(path)} would no longer select ${nameOf(lost)}, because of ${label}`, ELSEWHERE);
     } else if (routesOrOwns(owner, path)) {
       const gained = selectedBy(others).find(({ resource, labels }) => resource !== owner && !meetsAll(labels, ours));
       if (gained) owner.warn(path, `with --label ${ours[0]?.key}, this also selects ${nameOf(gained)}`, ELSEWHERE);

@@ -39,7 +39,8 @@ export function mentionsIn(object: Reader): Mention[] {
     return false;
   };
   object.walk(EVERY_PART, visit);
-  return mentions;
+  const parts = new Set(mentions.flatMap(({ parts = {} }) => [parts.prefix, parts.tag, parts.digest].map(String)));
+  return mentions.filter(({ path }) => !parts.has(String(path)));
 }
 
 function inConfigMap(path: Path, text: string): Mention[] {

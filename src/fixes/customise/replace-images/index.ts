@@ -1,11 +1,12 @@
 import { Failure } from '../../../findings/failure.ts';
 import { nearest } from '../../../findings/nearest.ts';
+import type { Path } from '../../../findings/path.ts';
 import { someOf } from '../../../findings/words.ts';
 import { canonicalHost, formatImage, fullImage, fullName, type ImageReference } from '../../../kubernetes/images.ts';
 import { InstalledJobs } from '../../../manifest/installed-jobs.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import type { Fix } from '../../fix.ts';
-import type { ImageOptions, ImageRule } from '../options.ts';
+import { OLD_HOST, type ImageOptions, type ImageRule } from '../options.ts';
 import { mentionsIn } from './find.ts';
 import { warnOfLeftovers } from './leftovers.ts';
 import type { Mention } from './mention.ts';
@@ -17,6 +18,8 @@ export interface ImageUse {
   readonly original: ImageReference;
   readonly replaced: ImageReference;
   readonly final: ImageReference;
+  readonly resource: Resource;
+  readonly path: Path;
 }
 
 export const replaceImages: Fix = {
@@ -44,7 +47,8 @@ export function replaceImagesIn(
   for (const resource of resources) {
     const [changes, left]: [Change[], Mention[]] = [[], []];
     for (const mention of mentionsIn(resource)) {
-      const { image: original, verdict } = mention;
+      const { path, image, verdict } = mention;
+      const original = image ?? (verdict === 'image' ? rules.placeholder(resource.string(path) ?? '') : undefined);
       if (!original || verdict === 'registry') {
         const moves = original ? rules.mirroredName(prefixOf(original)) !== undefined : options.registries.length > 0;
         if (isListing || moves) left.push(mention);
@@ -56,7 +60,7 @@ export function replaceImagesIn(
       if (verdict === 'image' || (verdict === 'likely' && used.length > 0)) {
         if (!canWrite(change)) refuseParts(resource, change);
         for (const rule of used) unused.delete(rule);
-        uses.push({ original, replaced, final: change.to });
+        uses.push({ original, replaced, final: change.to, resource, path });
         if (differs) changes.push(change);
       } else if (isListing || differs) left.push(mention);
     }
@@ -69,7 +73,25 @@ export function replaceImagesIn(
   }
   // Helm runs a post-renderer on a chart that renders nothing, too.
   if (resources.length > 0) refuseUnused([...unused], uses, rules);
+  warnOfMerged(uses);
   return uses;
+}
+
+/** A mirror that drops the old host can give two images one name. */
+function warnOfMerged(uses: readonly ImageUse[]): void {
+  const sources = new Map<string, string>();
+  for (const { replaced, final, resource, path } of uses) {
+    const [from, to] = [fullImage(replaced), fullImage(final)];
+    const other = sources.get(to) ?? from;
+    if (from === to || final.digest !== undefined) continue;
+    sources.set(to, other);
+    if (other !== from)
+      resource.warn(
+        path,
+        `${other} and ${from} both become ${to}`,
+        `If they differ, put ${OLD_HOST} in the mirror's path.`,
+      );
+  }
 }
 
 function prefixOf(image: ImageReference): string {

@@ -16,7 +16,7 @@ export interface Mention {
   /** Undefined where the text is no valid reference, as when a variable stands in it. */
   readonly image: ImageReference | undefined;
   /**
-   * `image`: it is one. `likely`: it is called one and has a tag, but the program that reads it may put a registry of
+   * `image`: it is one. `likely`: it is called one, but names no host, and its reader may put a registry of
    * its own before it. `possible`: it only resembles one. `registry`: it may be the start of images' names.
    */
   readonly verdict: 'image' | 'likely' | 'possible' | 'registry';

@@ -1,6 +1,14 @@
 // What --image and --registry make of one reference.
 import { escapeRegExp, maxBy } from 'lodash-es';
-import { DOCKER_HUB, fullImage, fullName, type ImageReference } from '../../../kubernetes/images.ts';
+import {
+  DOCKER_HUB,
+  formatImage,
+  fullImage,
+  fullName,
+  parseImage,
+  splitImage,
+  type ImageReference,
+} from '../../../kubernetes/images.ts';
 import { OLD_HOST, type ImageOptions, type ImageRule, type RegistryRule } from '../options.ts';
 
 export class ImageRules {
@@ -26,6 +34,12 @@ export class ImageRules {
     return { image, used };
   }
 
+  /** A container's `image` that is no valid reference, such as `APP_IMAGE` or `web:`, if an --image makes it one. */
+  placeholder(text: string): ImageReference | undefined {
+    const image = splitImage(text);
+    return parseImage(formatImage(this.replaced(image).image)) && image;
+  }
+
   /** The image after --registry. */
   mirrored(image: ImageReference): ImageReference {
     const name = this.mirroredName(fullName(image.name));
@@ -46,13 +60,18 @@ export class ImageRules {
     if (this.mirrors.some(({ rule, holds }) => holds.test(name) && !(rule === best.rule && movesWithin(holds))))
       return undefined;
     // A port's colon may not stand in a path.
-    const moved = best.rule.to.replaceAll(OLD_HOST, host.replace(':', '-')) + name.slice(best.prefix.length);
+    const to = best.rule.to.replaceAll(OLD_HOST, host.replace(':', '-'));
+    // Where FROM is the whole name, a host alone would be no name.
+    const cut =
+      to.includes('/') || name === host ? best.prefix.length : Math.min(best.prefix.length, name.lastIndexOf('/'));
+    const moved = to + name.slice(cut);
     return moved === name ? undefined : moved;
   }
 
   /** Whether an image is what a rule leaves behind, as on a second run. */
   isResultOf(rule: ImageRule, image: ImageReference): boolean {
-    const result = this.mirrored(this.replaced({ ...image, ...rule.from }).image);
+    const { name, tag = image.tag, digest = image.digest } = rule.from;
+    const result = this.mirrored(this.replaced({ name, tag, digest }).image);
     return fullImage(result) === fullImage(image);
   }
 

@@ -35,6 +35,8 @@ export function mentionUnderKey(object: Reader, path: Path, text: string): Menti
     key === 'repository' ||
     hostOf(image?.name ?? '') !== undefined ||
     text.split('/').length === 2 ||
+    // The images of machines have names like `ubuntu-22.04`, and stand further down.
+    (path.length === 2 && /^[a-z-]+$/.test(text)) ||
     [...TAG_KEYS, ...CONTAINER_KEYS].some((each) => object.has([...path.slice(0, -1), each]));
-  return { path, index: 0, image, parts, verdict: image && isClear ? 'image' : 'possible' };
+  return { path, index: 0, image, parts, verdict: !image ? 'possible' : isClear ? 'image' : 'likely' };
 }

@@ -58,7 +58,12 @@ function checkOf({ problem }: Violation): string {
 }
 
 /** Defaults are filled in after the patches, so no patch takes out what they bring. */
-function warnOfViolations(resource: Resource, at: Path, violations: readonly Violation[], byDefaults: ReadonlySet<string>): void {
+function warnOfViolations(
+  resource: Resource,
+  at: Path,
+  violations: readonly Violation[],
+  byDefaults: ReadonlySet<string>,
+): void {
   for (const violation of violations) {
     const path = [...at, ...violation.path];
     const remedy = byDefaults.has(checkOf(violation))

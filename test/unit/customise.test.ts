@@ -1,0 +1,151 @@
+// What the fixtures do not show: wrong options, the config file, and the images subcommand.
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { parse, parseAllDocuments } from 'yaml';
+import { ok } from '../support/exec.ts';
+import { example, folderWith, textOf } from '../support/files.ts';
+import { fixup } from '../support/in-process.ts';
+import { configMap, deployment, object, stream } from '../support/objects.ts';
+
+const SHOP = ['-n', 'shop'];
+const podWith = (...images: string[]) =>
+  object('v1', 'Pod', 'web', { spec: { containers: images.map((image, index) => ({ name: `c${index}`, image })) } });
+const configFile = (text: string) => join(folderWith({ 'policy.yaml': text }), 'policy.yaml');
+
+it.for([
+  ['--image=nginx', 'gives no new name, tag or digest'],
+  ['--image=nginx=1.27', 'write nginx=*:1.27'],
+  ['--image=nginx=Web', 'would make an invalid reference'],
+  ['--image=a b=web', "takes an image's name first"],
+  ['--image=nginx@sha256:abc', "takes an image's name first"],
+  ['--image=nginx:1|--image=docker.io/library/nginx:2', 'replaces docker.io/library/nginx in two ways'],
+  ['--image=a=b|--image=b=a', 'in a circle'],
+  ['--registry=mirror', 'names no host'],
+  ['--registry=https://me:hunter2@mirror.example.com', 'takes no URL, login or digest'],
+  ['--registry=mirror.example.com/Hub', 'in lower case'],
+  ['--registry=mirror.example.com/{host}', '{registry}'],
+  ['--registry=quay.io/a:1=mirror.example.com', 'with no tag'],
+  ['--registry=a.example|--registry=b.example', 'sends every image to two places'],
+  ['--label=team', 'takes KEY=VALUE'],
+  ['--label=a/b/c=d', 'invalid key'],
+  ['--label=Example.com/team=web', 'capitals'],
+  ['--label=owner=me@example.com', 'An annotation takes any text'],
+  [`--label=team=${'a'.repeat(64)}`, 'up to 63'],
+  ['--label=team=a|--label=team=b', 'gives team two values'],
+  ['--annotation=helm.sh/hook=pre-install', 'Helm takes every object for'],
+  ['--pod-defaults=defaults.yaml', "not a file's name"],
+  ['--pod-defaults={a: [}', 'is not valid YAML'],
+  ['--pod-defaults={tolerations: [{efect: NoSchedule}]}', 'tolerations[0].efect. Did you mean effect?'],
+  ['--pod-defaults={spec: {}}', "Start inside the pod's spec"],
+  ['--pod-defaults={env: []}', "a container's field"],
+  ['--pod-defaults={securityContext: {privileged: false}}', "a container's field"],
+  ['--pod-defaults={nodeSelector: {spot: true}}', 'takes a string at nodeSelector.spot. Put it in quotes'],
+  ['--pod-defaults={imagePullSecrets: [login]}', 'takes a map at imagePullSecrets[0]'],
+  ['--pod-defaults={nodeSelector: null}', 'To remove a field, use a --patch'],
+  ['--pod-defaults={containers: [{tty: true}]}', 'write name: "*"'],
+  ['--pod-defaults={containers: [{name: a, resources: {limits: {memory: 1GB}}}]}', 'has no quantity'],
+  ['--pod-defaults={volumes: [{name: a}, {name: a}]}', 'repeats an earlier entry in volumes[1]'],
+])('refuses %s', async ([args, message]) => {
+  const { status, stdout, stderr } = await fixup([...SHOP, ...args.split('|')], deployment('web'));
+  expect([status, stdout]).toEqual([2, '']);
+  expect(stderr).toContain(message);
+  expect(stderr).not.toContain('hunter2');
+});
+
+describe('a config file', () => {
+  it('names the line of a mistake', async () => {
+    const file = configFile('label: {a: b}\npod-defaults:\n  tolerations:\n    - key: a\n      efect: NoSchedule\n');
+    expect((await fixup([...SHOP, '--config', file], '')).stderr).toContain(`${file}:5: pod-defaults has the unknown`);
+  });
+
+  it('keeps a value as the text that it is', async () => {
+    const file = configFile('label: {version: 1.10, on: yes}\nannotation: {note: "a=b: {c} # $(d)\\nand more"}\n');
+    const { stdout } = await ok(fixup([...SHOP, '--config', file], configMap('settings')));
+    expect(parse(stdout, { version: '1.1' }).metadata).toMatchObject({
+      labels: { version: '1.10', on: 'yes' },
+      annotations: { note: 'a=b: {c} # $(d)\nand more' },
+    });
+  });
+
+  it('gives what the flags give, however it was saved', async () => {
+    const text = textOf(example('policy.yaml'));
+    const policy = parse(text);
+    const flags = [
+      `--registry=${policy.registry}`,
+      '--label=example.com/team=platform',
+      `--pod-defaults=${JSON.stringify(policy['pod-defaults'])}`,
+      '--pod-security=restricted',
+    ];
+    const { stdout } = await ok(fixup([...SHOP, ...flags], deployment('web')));
+    for (const saved of [text, `\ufeff${text.replaceAll('\n', '\r\n')}`, JSON.stringify(policy), `---\n---\n${text}`])
+      expect((await fixup([...SHOP, '--config', configFile(saved)], deployment('web'))).stdout).toBe(stdout);
+  });
+});
+
+describe('images', () => {
+  const input = stream(podWith('nginx:1.27', 'docker.io/library/nginx:1.27', 'quay.io/shop/web'));
+  const listed = async (...args: string[]) => (await ok(fixup(['images', ...args], input))).stdout;
+
+  it('prints each once, and needs no namespace', async () => {
+    expect(await listed()).toBe('docker.io/library/nginx:1.27\nquay.io/shop/web\n');
+  });
+
+  it('prints where each goes, and one that stays twice', async () => {
+    expect(await listed('--registry=docker.io=m.example')).toBe(
+      'docker.io/library/nginx:1.27 m.example/library/nginx:1.27\nquay.io/shop/web quay.io/shop/web\n',
+    );
+    expect(await listed('--image=nginx=caddy:2')).toContain('docker.io/library/nginx:1.27 docker.io/library/caddy:2\n');
+  });
+
+  it('has the mirror copy the version that --image chose', async () => {
+    expect(await listed('--registry=m.example', '--image=nginx:1.28')).toContain(
+      'docker.io/library/nginx:1.28 m.example/library/nginx:1.28\n',
+    );
+  });
+
+  it('sees what other options add and drop', async () => {
+    expect(await listed('--pod-defaults={containers: [{name: logs, image: logs}]}')).toContain('library/logs\n');
+    expect(await listed('--drop=Pod/*')).toBe('');
+  });
+
+  it('warns of what it is unsure of, and lists nothing of a Secret', async () => {
+    const secret = object('v1', 'Secret', 'login', { stringData: { image: 'quay.io/shop/private:1' } });
+    const manifests = stream(secret, configMap('settings', { CACHE_IMAGE: 'redis:7' }));
+    const { stdout, stderr } = await ok(fixup(['images'], manifests));
+    expect(stdout).toBe('');
+    expect(stderr).toContain('redis:7 may be an image, but names no registry, and is not listed');
+    expect(stderr).not.toContain('private');
+    expect(await fixup(['images', '--strict'], manifests)).toMatchObject({ status: 1, stdout: '' });
+  });
+});
+
+it('a second run with any image options changes nothing', async () => {
+  const name = fc.constantFrom('nginx', 'shop/web', 'docker.io/shop/web', 'quay.io/shop/web', 'm.example/hub/web');
+  const version = fc.constantFrom('', ':1', ':2', `@sha256:${'a'.repeat(64)}`);
+  const image = fc.tuple(name, version).map((parts) => parts.join(''));
+  const from = fc.constantFrom('', 'docker.io=', 'shop=', 'quay.io/shop/web=', 'm.example=');
+  const to = fc.constantFrom('m.example', 'm.example/hub', 'm.example/{registry}', 'quay.io/new');
+  const option = fc.oneof(
+    fc.tuple(name, image).map(([old, next]) => `--image=${old}=${next}`),
+    fc.tuple(from, to).map((parts) => `--registry=${parts.join('')}`),
+  );
+  const images = fc.array(image, { minLength: 3, maxLength: 6 });
+  await fc.assert(
+    fc.asyncProperty(images, fc.array(option, { minLength: 1, maxLength: 3 }), async (used, options) => {
+      const first = await fixup([...SHOP, ...options], podWith(...used));
+      fc.pre(first.status === 0);
+      expect((await ok(fixup([...SHOP, ...options], first.stdout))).stdout).toBe(first.stdout);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+it('reads no schema of a CRD', async () => {
+  const head = object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'carts.shop.example');
+  const schema = 'spec:\n  versions:\n    - schema:\n        image: a: quay.io/shop/web:1\n';
+  const crd = head + schema;
+  const { stdout } = await ok(fixup([...SHOP, '--config', example('policy.yaml')], crd));
+  expect(stdout).toContain(schema);
+  expect(parseAllDocuments(crd)[0].errors).not.toEqual([]);
+});
