@@ -1,12 +1,14 @@
-// The main job from each thing that a user can install.
+// The filter and "helm fixup install", from each thing that a user can install.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { version } from '../../package.json';
+import { arm64Emulator } from '../../scripts/support/emulator.ts';
 import { BINARY, RELEASE, ROOT } from '../../scripts/support/paths.ts';
 import { exec, ok } from '../support/exec.ts';
-import { chartOf, folderWith } from '../support/files.ts';
+import { chartOf, example, folderWith, textOf } from '../support/files.ts';
+import { commitAll } from '../support/git.ts';
 import { configMap, crd, widget } from '../support/objects.ts';
 import { HELMS, Sandbox, useCluster } from '../support/sandbox.ts';
 
@@ -18,16 +20,22 @@ function freshRepository() {
     .split('\0');
   for (const file of files.filter((each) => each && existsSync(join(ROOT, each))))
     cpSync(join(ROOT, file), join(folder, file));
-  const git = (...args: string[]) =>
-    execFileSync(
-      'git',
-      ['-c', 'user.name=test', '-c', 'user.email=test@test.invalid', '-c', 'commit.gpgsign=false', ...args],
-      { cwd: folder, stdio: 'ignore' },
-    );
-  git('init');
-  git('add', '.');
-  git('commit', '--no-verify', '--message=test');
+  commitAll(folder);
   return folder;
+}
+
+/** The path of the program in one of the release's archives. */
+function unpacked(platform: string) {
+  const folder = folderWith();
+  execFileSync('tar', ['-xzf', join(RELEASE, `helm-fixup-${version}-${platform}.tar.gz`)], { cwd: folder });
+  return join(folder, `helm-fixup/helm-fixup${platform.startsWith('windows') ? '.exe' : ''}`);
+}
+
+/** Node's payload in an ELF file is a note that starts with a magic number and flags, of which 2 is the snapshot. */
+function hasSnapshot(program: Buffer) {
+  const start = Buffer.from('NODE_SEA_BLOB\0\0\0\x20\xda\x43\x01', 'latin1');
+  const at = program.indexOf(start);
+  return at >= 0 && (program.readUInt32LE(at + start.length) & 2) !== 0;
 }
 
 describe('packages', () => {
@@ -35,20 +43,41 @@ describe('packages', () => {
   let installs = 0;
 
   /** With --crds apply, so that the cluster client is loaded too. */
-  async function expectMainJob(user: Sandbox) {
+  async function expectFilter(user: Sandbox) {
     const name = `install${++installs}`;
     const chart = chartOf([crd(`${name}.example`), widget(`${name}.example`)]);
     await ok(user.fixed(['install', name, chart, '-n', name, '--create-namespace'], ['--crds=apply']));
     expect((await ok(user.helm('get', 'manifest', name, '-n', name))).stdout).toContain(`namespace: ${name}`);
   }
 
+  /** Plain Helm cannot install this chart: it has a CRD beside an object of that kind. */
+  async function expectInstall(user: Sandbox) {
+    const name = `install${++installs}`;
+    const chart = chartOf([crd(`${name}.example`), widget(`${name}.example`)]);
+    await ok(user.helm('fixup', 'install', name, chart, '-n', name, '--create-namespace', '--label=team=web'));
+    expect((await user.live(`widgets.${name}.example/first`, name)).metadata.labels.team).toBe('web');
+  }
+
+  async function expectBothJobs(program: string) {
+    for (const helm of HELMS) {
+      const user = await Sandbox.create(helm, cluster.server, program);
+      await expectFilter(user);
+      await expectInstall(user);
+    }
+  }
+
   async function expectInstallable(source: string) {
     const prefix = folderWith({ 'package.json': '{}' });
     await ok(exec('npm', ['install', '--no-audit', '--no-fund', source], { cwd: prefix }));
     expect(readdirSync(join(prefix, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['helm-fixup']);
-    for (const helm of HELMS)
-      await expectMainJob(await Sandbox.create(helm, cluster.server, join(prefix, 'node_modules/.bin/helm-fixup')));
+    await expectBothJobs(join(prefix, 'node_modules/.bin/helm-fixup'));
   }
+
+  it('the binary works from a folder of its own, whose name has a space', async () => {
+    const copy = join(folderWith({ 'my programs/.keep': '' }), 'my programs/helm-fixup');
+    copyFileSync(BINARY, copy);
+    await expectBothJobs(copy);
+  });
 
   it('the binary runs in an empty environment, and ignores NODE_OPTIONS', async () => {
     const flags = ['--crds=apply', `--kubeconfig=${cluster.server.kubeconfig}`, '--kube-context=admin'];
@@ -96,20 +125,29 @@ describe('packages', () => {
         'windows-x64': /^4d5a/,
       };
       for (const [platform, header] of Object.entries(headers)) {
-        const member = `helm-fixup/helm-fixup${platform.startsWith('windows') ? '.exe' : ''}`;
-        const program = execFileSync('tar', ['-xzOf', `helm-fixup-${version}-${platform}.tar.gz`, member], {
-          cwd: RELEASE,
-          maxBuffer: 2 ** 29,
-        });
+        const program = readFileSync(unpacked(platform));
         expect(program.toString('hex', 0, 20)).toMatch(header);
         expect(program.includes('helm-fixup left out every object')).toBe(true);
+        if (platform.startsWith('linux')) expect(hasSnapshot(program), platform).toBe(true);
       }
+    });
+
+    // The snapshot was taken on another processor, with more features.
+    it('has an arm64 binary that gives the same bytes under qemu, and reaches a cluster', async () => {
+      const [qemu, ...args] = [...arm64Emulator('cortex-a53'), unpacked('linux-arm64')];
+      const [options, input] = [['-n', 'shop', '--label=team=web'], textOf(example('shop.rendered.yaml'))];
+      expect(await exec(qemu, [...args, ...options], { input })).toEqual(await ok(exec(BINARY, options, { input })));
+      const flags = ['--crds=apply', `--kubeconfig=${cluster.server.kubeconfig}`, '--kube-context=admin'];
+      await ok(exec(qemu, [...args, ...flags], { input: crd('arm.example') }));
+      expect(await cluster.user.live('crd/widgets.arm.example')).toBeDefined();
     });
 
     it('has an archive that "helm plugin install" takes', async () => {
       const user = await Sandbox.create('helm4', cluster.server, null);
       await ok(user.helm('plugin', 'install', '--verify=false', join(RELEASE, `helm-fixup-${version}.tgz`)));
-      await expectMainJob(user);
+      await expectFilter(user);
+      await ok(user.run(join(user.env.HELM_DATA_HOME!, 'plugins/helm-fixup/helm-fixup'), ['install-plugin']));
+      await expectInstall(user);
       expect((await ok(user.fixed(['template', chartOf([configMap('a')]), '-n', 'shop']))).stdout).toContain(
         'namespace: shop',
       );
