@@ -1,9 +1,9 @@
 // Which objects a patch is for. A target is chosen by its head alone, so nothing below `metadata` is parsed.
-import { minBy } from 'lodash-es';
+import { compact, minBy, sortBy, sumBy } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
 import { groupOf } from '../kubernetes/group-kind.ts';
 import type { ReleaseNamespace } from '../kubernetes/release-namespace.ts';
-import type { Scopes } from '../kubernetes/scopes.ts';
+import { isBuiltIn, type Scopes } from '../kubernetes/scopes.ts';
 import { meets, type Requirement } from '../kubernetes/selector-text.ts';
 import { FILENAME_MARKER } from '../yaml/document.ts';
 import type { Resource } from './resource.ts';
@@ -29,6 +29,21 @@ export interface Surroundings {
   readonly scopes: Scopes;
 }
 
+/** The objects by the values of one field. It may hold an object that has changed since, so each hit is checked. */
+interface Table {
+  readonly valuesOf: (resource: Resource) => (string | undefined)[];
+  readonly rows: Map<string, Set<Resource>>;
+}
+
+const DOTTED = /^\/\^\(\?:([\w:.-]+)\)\$\/$/;
+/** Each table holds every object, so past this many a pattern is tried on each object instead. */
+const MOST_TABLES = 64;
+
+function enter({ valuesOf, rows }: Table, resource: Resource): void {
+  for (const value of valuesOf(resource))
+    if (value !== undefined) rows.set(value, (rows.get(value) ?? new Set()).add(resource));
+}
+
 export function fits(pattern: TextPattern | undefined, text: string): boolean {
   return pattern === undefined || (typeof pattern === 'string' ? pattern === text : pattern.test(text));
 }
@@ -37,8 +52,7 @@ export function fits(pattern: TextPattern | undefined, text: string): boolean {
 export class TargetIndex {
   private readonly places = new Map<Resource, number>();
   private readonly ids = new Map<Resource, ObjectId[]>();
-  /** By a field and then by its value. It may hold an object that has changed since, so each hit is checked. */
-  private readonly tables = new Map<string, Map<string | undefined, Set<Resource>>>();
+  private readonly tables = new Map<string, Table>();
 
   constructor(
     readonly resources: readonly Resource[],
@@ -66,7 +80,7 @@ export class TargetIndex {
   update(resource: Resource): void {
     const ids = this.ids.get(resource);
     if (ids?.at(-1) !== resource.id) ids?.push(resource.id);
-    for (const field of this.tables.keys()) this.enter(field, resource);
+    for (const table of this.tables.values()) enter(table, resource);
   }
 
   select(target: Target): Resource[] {
@@ -74,33 +88,39 @@ export class TargetIndex {
   }
 
   private candidates({ name, kind, labels = [] }: Target): readonly Resource[] {
-    const byLabel = labels.filter(({ operator }) => operator === 'in');
+    const ofKind = (resource: Resource): string[] => this.idsOf(resource).map((id) => id.kind);
     const choices = [
-      ...(typeof name === 'string' ? [[this.having('name', name)]] : []),
-      ...(typeof kind === 'string' ? [[this.having('kind', kind)]] : []),
-      ...byLabel.map(({ key, values }) => values.map((value) => this.having(`label ${key}`, value))),
+      this.named(name),
+      typeof kind === 'string' ? [this.having('kind', ofKind, kind)] : undefined,
+      ...labels
+        .filter(({ operator }) => operator === 'in')
+        .map(({ key, values }) =>
+          values.map((value) => this.having(`label ${key}`, (resource) => [entryOf(resource, 'labels', key)], value)),
+        ),
     ];
-    const fewest = minBy(choices, (sets) => sets.reduce((sum, { size }) => sum + size, 0));
+    const fewest = minBy(compact(choices), (sets) => sumBy(sets, ({ size }) => size));
     if (!fewest) return this.resources;
-    const placeOf = (resource: Resource): number => this.places.get(resource) ?? 0;
-    return [...new Set(fewest.flatMap((set) => [...set]))].sort((a, b) => placeOf(a) - placeOf(b));
+    return sortBy([...new Set(fewest.flatMap((set) => [...set]))], (resource) => this.places.get(resource));
   }
 
-  private having(field: string, value: string): ReadonlySet<Resource> {
-    if (!this.tables.has(field)) {
-      this.tables.set(field, new Map());
-      for (const resource of this.resources) this.enter(field, resource);
+  /** A name with dots, as every CRD has, is a pattern. It is looked up among names that have dots put in the same places. */
+  private named(name: TextPattern | undefined): ReadonlySet<Resource>[] | undefined {
+    const text = name instanceof RegExp ? DOTTED.exec(String(name))?.[1] : name;
+    if (text === undefined) return undefined;
+    const dots = name instanceof RegExp ? [...text.matchAll(/\./g)].map(({ index }) => index) : [];
+    const masked = (each: string): string => dots.reduce((so, at) => `${so.slice(0, at)}.${so.slice(at + 1)}`, each);
+    const field = `name ${dots.join()}`;
+    if (dots.length > 0 && !this.tables.has(field) && this.tables.size >= MOST_TABLES) return undefined;
+    return [this.having(field, (resource) => this.idsOf(resource).map((id) => masked(id.name ?? '')), text)];
+  }
+
+  private having(field: string, valuesOf: Table['valuesOf'], value: string): ReadonlySet<Resource> {
+    let table = this.tables.get(field);
+    if (!table) {
+      this.tables.set(field, (table = { valuesOf, rows: new Map() }));
+      for (const resource of this.resources) enter(table, resource);
     }
-    return this.tables.get(field)?.get(value) ?? new Set();
-  }
-
-  private enter(field: string, resource: Resource): void {
-    const values =
-      field === 'name' || field === 'kind'
-        ? this.idsOf(resource).map((id) => id[field])
-        : [entryOf(resource, 'labels', field.slice('label '.length))];
-    const table = this.tables.get(field);
-    for (const value of values) table?.set(value, (table.get(value) ?? new Set()).add(resource));
+    return table.rows.get(value) ?? new Set();
   }
 
   private matches(resource: Resource, target: Target): boolean {
@@ -124,8 +144,10 @@ export class TargetIndex {
   private isInNamespace(id: ObjectId, { namespace: wanted, isHead }: Target): boolean {
     const { namespace: release, scopes } = this.surroundings;
     if (wanted === undefined && !isHead) return true;
-    if (scopes.of(id) === 'Cluster') return isHead ?? fits(wanted, id.namespace ?? '');
     const isDefault = (pattern: TextPattern | undefined): boolean => this.answersToDefault && fits(pattern, 'default');
+    // kustomize knows the scope of built-in kinds alone.
+    if (scopes.of(id) === 'Cluster')
+      return isHead ?? (fits(wanted, id.namespace ?? '') || (!id.namespace && !isBuiltIn(id) && isDefault(wanted)));
     if (id.namespace === undefined)
       return wanted === undefined || isDefault(wanted) || fits(wanted, release.required());
     return wanted === undefined

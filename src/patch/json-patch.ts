@@ -74,7 +74,7 @@ export function applyOperations(document: Value, operations: readonly Operation[
     if (op === 'test') {
       const { value, at } = follow(holder.root, path, op, refuse);
       if (!isEqual(value, operation.value))
-        refuse(`finds another value, ${outlineOf(value)}`, 'The chart may have changed; look at its output.', at);
+        refuse('finds another value', 'The chart may have changed; look at its output.', at);
     } else if ('from' in operation && (op === 'move' || op === 'copy')) {
       const { value } = follow(holder.root, operation.from, op, refuse);
       if (op === 'copy' && (copied.bytes += sizeOf(value, 0, refuse)) > MAX_COPIED_BYTES)

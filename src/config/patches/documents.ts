@@ -14,14 +14,18 @@ export type LineNamer = (line: number) => string;
 
 const CORRECT = 'Correct the YAML.';
 
-/** The documents that are not blank. The text has LF for every line break. */
-export function documentsOf(text: string, nameLine: LineNamer): Given[] {
+/**
+ * The documents that are not blank. The text has LF for every line break. With `isTrimmed`, a block that ends the text
+ * has no last line break.
+ */
+export function documentsOf(text: string, nameLine: LineNamer, isTrimmed = false): Given[] {
   const lineStarts = once(() => [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)]);
   let end = 0;
   try {
     return splitDocuments(Buffer.from(text), '').flatMap((document) => {
       end += document.separator.length + document.body.length;
       const start = end - document.body.length;
+      if (isTrimmed && end === text.length) trimLastBlock(document.root, document.body.length);
       const given = read(document, (offset) => sortedLastIndex(lineStarts(), start + offset), nameLine);
       return given.isAbsent ? [] : [given];
     });
@@ -70,6 +74,11 @@ function read(document: Document, lineAt: (offset: number) => number, nameLine: 
     },
   };
   return new Given(value, source);
+}
+
+function trimLastBlock(node: Node | undefined, end: number): void {
+  if (node?.type !== 'scalar') return node && trimLastBlock(node.entries.at(-1)?.value, end);
+  if (node.style === 'block' && (node.origin?.end ?? 0) >= end) node.decoded = textOf(node).replace(/\n$/, '');
 }
 
 export function withinText(location: string, line: number | undefined): string {

@@ -34,11 +34,11 @@ export function readLoose(given: Given, reading: Reading): Step[] {
     : given.has('patches') || given.has('resources');
   if (isKustomization) given.fail('this is a kustomization, not a patch', 'Give its file to --kustomize.');
   const isEntry = !isHeaded && ENTRY_KEYS.some((key) => given.has(key));
-  return isEntry ? readEntry(given, reading, 'error') : readPatches([given], given, { ifUnmatched: 'error' }, reading);
+  return isEntry ? readEntry(given, reading) : readPatches([given], given, { ifUnmatched: 'error' }, reading);
 }
 
-/** `ifTargetUnmatched` holds for an entry with a target. One without always needs its object. */
-export function readEntry(entry: Given, reading: Reading, ifTargetUnmatched: 'error' | 'warning'): Step[] {
+/** `field` is the field of a kustomization that holds the entry, if one does. */
+export function readEntry(entry: Given, reading: Reading, field?: 'patches' | 'patchesJson6902'): Step[] {
   entry.only(ENTRY_KEYS);
   const [patch, path, target] = [entry.at('patch'), entry.at('path'), entry.at('target')];
   const file = path.text();
@@ -48,18 +48,24 @@ export function readEntry(entry: Given, reading: Reading, ifTargetUnmatched: 'er
   const options = entry.at('options').only(['allowNameChange', 'allowKindChange']);
   const handling: Handling = {
     aim: target.isAbsent ? undefined : readTarget(target),
-    ifUnmatched: entry.at('optional').isTrue() ? 'nothing' : target.isAbsent ? 'error' : ifTargetUnmatched,
+    ifUnmatched: entry.at('optional').isTrue() ? 'nothing' : field && !target.isAbsent ? 'warning' : 'error',
     allowNameChange: options.at('allowNameChange').isTrue(),
     allowKindChange: options.at('allowKindChange').isTrue(),
   };
   const documents =
-    file === undefined ? inlineDocuments(patch, reading) : reading.file(reading.pathOf(file), path.locate());
+    file === undefined
+      ? inlineDocuments(patch, reading, field === 'patches')
+      : reading.file(reading.pathOf(file), path.locate());
   return readPatches(documents, entry, handling, reading);
 }
 
-/** A patch may be text, as kustomize wants it, or plain YAML. */
-export function inlineDocuments(patch: Given, reading: Reading): Given[] {
-  return typeof patch.value === 'string' ? reading.embedded(patch.value, (line) => patch.locate([], line)) : [patch];
+/**
+ * A patch may be text, as kustomize wants it, or plain YAML. Under `patches`, kustomize trims the text, which takes the
+ * last line break off a block that ends it.
+ */
+export function inlineDocuments(patch: Given, reading: Reading, trims = false): Given[] {
+  if (typeof patch.value !== 'string') return [patch];
+  return reading.embedded(patch.value, (line) => patch.locate([], line), trims);
 }
 
 export function readPatches(documents: readonly Given[], entry: Given, handling: Handling, reading: Reading): Step[] {

@@ -41,9 +41,9 @@ export class Reading {
   }
 
   /** The documents of a string. One inside a file has been counted with that file, but aliases can repeat it. */
-  embedded(text: string, nameLine: LineNamer): Given[] {
+  embedded(text: string, nameLine: LineNamer, trims = false): Given[] {
     this.spend(text.length, () => nameLine(1));
-    return documentsOf(withLineFeeds(text), nameLine);
+    return documentsOf(withLineFeeds(trims ? text.trimEnd() : text), nameLine, trims);
   }
 
   count(patches: number, at: Given): void {

@@ -42,7 +42,8 @@ export function readHead(patch: Given): Aim {
 /** Each field of a target is a regular expression for the whole value. Plain words can be looked up. */
 function patternOf(given: Given): TextPattern | undefined {
   const text = given.text();
-  return text === undefined || /^[\w:-]+$/.test(text) ? text : expressionOf(given, (source) => `^(?:${source})$`);
+  if (text === undefined || /^[\w:-]+$/.test(text.replaceAll('\\.', '-'))) return text?.replaceAll('\\', '');
+  return expressionOf(given, (source) => `^(?:${source})$`);
 }
 
 export function expressionOf(given: Given, anchored: (source: string) => string): RegExp {

@@ -17,16 +17,14 @@ import { expressionOf } from './target.ts';
 
 type Transformer = (field: Given, reading: Reading) => Step[];
 
-const entries: Transformer = (field, reading) => field.items().flatMap((entry) => readEntry(entry, reading, 'warning'));
-
 const TRANSFORMERS: Readonly<Record<string, Transformer>> = {
   patchesStrategicMerge: (field, reading) => field.items().flatMap((item) => readStrategicMerge(item, reading)),
-  patches: entries,
+  patches: (field, reading) => field.items().flatMap((entry) => readEntry(entry, reading, 'patches')),
   namespace: readNamespace,
   labels: (field, reading) => field.items().flatMap((item) => readLabels(item, reading)),
   commonLabels: (field, reading) => readPairs(field, SELECTOR_LABEL_PATHS, reading),
   commonAnnotations: (field, reading) => readPairs(field, ANNOTATION_PATHS, reading),
-  patchesJson6902: entries,
+  patchesJson6902: (field, reading) => field.items().flatMap((entry) => readEntry(entry, reading, 'patchesJson6902')),
   replicas: (field, reading) => field.items().map((item) => readReplicas(item, reading)),
   images: (field, reading) => {
     const rules = field.items().map((item) => readImage(item, reading));

@@ -4,11 +4,13 @@ import { endsWith, type Path } from '../../../findings/path.ts';
 import { removedApi } from '../../../kubernetes/removed-apis.ts';
 import { builtInSchema, type Schema } from '../../../kubernetes/schemas/index.ts';
 import type { Resource } from '../../../manifest/resource.ts';
+import { shownValue } from '../../../manifest/secrets.ts';
 import { isDirective } from '../../../patch/directives.ts';
 import { PatchFault } from '../../../patch/fault.ts';
 import { applyOperations, tokensOf, type Copied } from '../../../patch/json-patch.ts';
 import { strategicMerge, type ScalarRule } from '../../../patch/strategic-merge.ts';
 import { FILENAME_MARKER } from '../../../yaml/document.ts';
+import { toJson } from '../../../yaml/edit/write.ts';
 import { nodeAt } from '../../../yaml/tree.ts';
 import { isFields, type Fields, type Value } from '../../../yaml/value.ts';
 import type { Editor } from './editor.ts';
@@ -30,7 +32,10 @@ export function patchObject(
   } catch (error) {
     if (!(error instanceof PatchFault)) throw error;
     const { message, remedy, inPatch, inObject } = error;
-    resource.fail(inObject, `${step.origin.locate(inPatch)}: ${message}`, remedy);
+    const isTest = step.type === 'operations' && step.operations[inPatch[0] as number]?.op === 'test';
+    const found = isTest ? shownValue(resource, inObject) : undefined;
+    const note = found === undefined ? '' : `. Before this patch, the value is ${toJson(found)}`;
+    resource.fail(inObject, `${step.origin.locate(inPatch)}: ${message}${note}`, remedy);
   }
 }
 
