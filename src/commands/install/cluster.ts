@@ -6,6 +6,7 @@ import { LIVE_METADATA, type LiveMetadata } from '../../cluster/live-objects.ts'
 import { readServed, type Served } from '../../cluster/served.ts';
 import { Failure } from '../../findings/failure.ts';
 import type { CallingHelm } from '../../helm/calling-helm.ts';
+import { REMOVED_APIS } from '../../kubernetes/removed-apis.ts';
 import type { Run } from '../filter/run.ts';
 
 export interface Cluster {
@@ -52,6 +53,9 @@ export async function readNamespace(client: Client, name: string): Promise<LiveN
 
 /** With no cluster to ask: the removed APIs that Helm's --kube-version still has, and those of its --api-versions. */
 export function assumedKinds({ commandLine }: CallingHelm): Set<string> {
+  const minorOf = (version: string | undefined): number => Number(version?.match(/\d+/g)?.[1] ?? Infinity);
+  const minor = minorOf(commandLine.value('kube-version'));
   const named = commandLine.values('api-versions').flatMap((list) => list.split(','));
-  return new Set(named);
+  const remaining = REMOVED_APIS.filter(({ removedIn }) => minor < minorOf(removedIn));
+  return new Set([...named, ...remaining.flatMap((api) => api.kinds.map((kind) => `${api.apiVersion}/${kind}`))]);
 }
