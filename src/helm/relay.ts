@@ -1,6 +1,7 @@
 // The post-renderer that our own commands give Helm. It only hands the manifests to the command that started Helm.
 import { delimiter, join } from 'node:path';
 import { kindOfPath, listFolder, readFile, realPath } from '../system/files.ts';
+import { ownProgram } from '../system/own-program.ts';
 import type { Scratch } from '../system/scratch.ts';
 import { toYaml } from '../yaml/edit/write.ts';
 import { pluginsFolder } from './plugin.ts';
@@ -22,10 +23,8 @@ const DOWNLOADER = /^["']?downloaders["']?\s*:|getter\/v1/m;
  * asking Helm for its version. But the plugin stops Helm 3 from loading others, so we do ask where the user has a downloader.
  */
 export function setUpRelay(scratch: Scratch, env: NodeJS.ProcessEnv, askMajor: () => 3 | 4): RelaySetup {
-  const script = process.argv[1] ?? process.execPath;
-  // In the standalone binary, the script is the executable itself.
-  const isBinary = script === process.argv0 || script === process.execPath;
-  const args = [...(isBinary ? [] : [realPath(script)]), RELAY_COMMAND, scratch.folder];
+  const program = ownProgram();
+  const args = [...(program.isBinary ? [] : [program.path]), RELAY_COMMAND, scratch.folder];
   const flagsFor = (name: string): string[] => [
     `--post-renderer=${name}`,
     ...args.map((arg) => `--post-renderer-args=${arg}`),

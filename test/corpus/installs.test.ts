@@ -11,6 +11,8 @@ import { capture, CAPTURES, replay } from './captures.ts';
 const IMPOSSIBLE: Record<string, RegExp> = {
   'stable-ark': /no matches for kind/,
   'stable-cert-manager': /no matches for kind/,
+  // The capture's key was blanked with a word that is no base64.
+  'stable-instana-agent-templating': /illegal base64 data/,
   'stable-nfs-client-provisioner': /nfs\.server: Required value/,
 };
 /** Those that need more than the conversion of removed APIs. */
@@ -27,9 +29,9 @@ const CHARTS = ALL.filter(
     /^kind: Namespace/m.test(capture(name)),
 );
 const OUTSIDE_ITS_NAMESPACE =
-  /^kind: "?(?:Cluster|Custom|APIService|\w+WebhookConfiguration|StorageClass|PriorityClass|PersistentVolume\b)|^ {2}namespace: "?(?!"|team-a)\w/m;
+  /^kind: "?(?:Cluster|Custom|APIService|\w+WebhookConfiguration|StorageClass|PriorityClass|PersistentVolume\b)|^ {2}namespace: "?(?!"|team-a)\w|type: "?(?:NodePort|LoadBalancer)/m;
 
-/** Each chart gets a namespace of its own, which exists already, and takes with it what it put anywhere else. */
+/** Each chart gets a namespace of its own, which exists already, and gives back what it took anywhere else, node ports too. */
 async function install(user: Sandbox, name: string, program: string) {
   const own = `team-${CHARTS.indexOf(name)}`;
   const text = capture(name);

@@ -139,7 +139,7 @@ describe.each(HELMS)('%s', (helm) => {
     it('is told of the two-step install where its webhooks must accept the object', async () => {
       const strict = replay(capture('otel-operator-0.57.0'), instrumentation);
       const { stderr } = await cluster.user.fixed(release('install', strict), ['--crds=apply']);
-      expect(stderr).toContain('Install in two steps');
+      expect(stderr).toContain('upgrade once the operator is ready');
       // Helm 3 makes these kinds in alphabetical order, so an Instrumentation happens to come before its webhook.
       if (helm === 'helm4') expect(stderr).toContain('failed calling webhook');
       await removeAll(cluster.user, GROUP);

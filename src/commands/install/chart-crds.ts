@@ -18,19 +18,19 @@ const DECIDES_ON_SUBCHARTS = /^(?:Chart\.yaml|requirements\.yaml|values\.yaml|\.
  * Each file of crds/ holds just its number there, for Helm prints the files with no sure mark between them.
  */
 export async function chartCrds(job: Job): Promise<FolderObject[]> {
-  const { session, request } = job;
+  const { helmRuns, request } = job;
   if (request.flags.commandLine.isOn('skip-crds')) return [];
   const files = await job.chartFiles();
   const candidates = files.filter(({ inChart }) => inChart.startsWith('crds/'));
   if (candidates.length === 0) return [];
   const copy = (file: ChartFile, content: Buffer | string): string =>
-    session.scratch.write(`outline/${file.path}`, content);
+    helmRuns.scratch.write(`outline/${file.path}`, content);
   for (const file of files.filter(({ inChart }) => DECIDES_ON_SUBCHARTS.test(inChart))) copy(file, file.read());
   candidates.forEach((file, index) => copy(file, `# file ${index}\n`));
 
-  const outline = join(session.scratch.folder, 'outline');
+  const outline = join(helmRuns.scratch.folder, 'outline');
   const args = ['template', '--include-crds', ...(await renderingFlags(job)), '--', request.release, outline];
-  const printed = (await session.output(args)).toString();
+  const printed = (await helmRuns.output(args)).toString();
   return [...printed.matchAll(/^# Source: (.*)\n# file (\d+)$/gm)].flatMap(([, source = '', index]) => {
     const text = candidates[Number(index)]?.read() ?? '';
     return objectsIn(readStream(text, source)).map((object) => ({ source, object }));

@@ -12,18 +12,18 @@ import { plan, type Plan } from './plan.ts';
 import { rehearse } from './rehearsal.ts';
 import { settleRequest } from './request.ts';
 import { addHeldBack } from './second-step.ts';
-import { HelmExit, Session } from './session.ts';
+import { HelmExit, HelmRuns } from './helm-runs.ts';
 
 export async function deploy(verb: Verb, invocation: Invocation): Promise<number> {
   // A mistake in our options shows before any chart is fetched.
   invocation.adopt(invocation.layers());
-  const session = new Session(invocation.world.env);
+  const helmRuns = new HelmRuns(invocation.world.env);
   try {
-    const first = startJob(await settleRequest(verb, invocation, session), invocation, session);
+    const first = startJob(await settleRequest(verb, invocation, helmRuns), invocation, helmRuns);
     refuseOutputDir(first);
-    const crds = await session.children.unlessStopped(chartCrds(first));
+    const crds = await helmRuns.children.unlessStopped(chartCrds(first));
     const { job, isWritten } = await rehearse(
-      await session.children.unlessStopped(withStoredApisConverted(first)),
+      await helmRuns.children.unlessStopped(withStoredApisConverted(first)),
       crds,
     );
     const { status, stdout } = await runHelm(job, crds, isWritten);
@@ -36,7 +36,7 @@ export async function deploy(verb: Verb, invocation: Invocation): Promise<number
     invocation.report();
     return error.status;
   } finally {
-    session.close();
+    helmRuns.close();
   }
 }
 
@@ -49,16 +49,16 @@ function refuseOutputDir({ helm }: Job): void {
 }
 
 async function runHelm(job: Job, crds: readonly FolderObject[], areWritten: boolean): Promise<Ended> {
-  const { helm, session, run } = job;
+  const { helm, helmRuns, run } = job;
   // A program that reads Helm's JSON or YAML expects one document, also where there are two steps.
   const captures = /^(?:json|yaml)$/.test(helm.commandLine.value('output') ?? '') ? 'stdout' : undefined;
-  const rendering = session.render(helm.call.args, () => helm.major, captures);
+  const rendering = helmRuns.render(helm.call.args, () => helm.major, captures);
   // Side by side with Helm's start. Where the cluster cannot be reached, Helm says so first.
   setImmediate(() => void job.cluster().catch(noop));
   const rendered = await rendering;
   if ('status' in rendered) return rendered;
 
-  const { output, heldBack } = await session.children
+  const { output, heldBack } = await helmRuns.children
     .unlessStopped(planAndWrite(rendered.manifests, crds, job, areWritten))
     .catch(async (error: unknown) => {
       await rendered.abandon();

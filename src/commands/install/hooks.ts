@@ -18,12 +18,12 @@ const DEPLOY_HOOK = /helm\.sh\/hook["']?\s*:(?!\s*["']?test(?:-\w+)?["']?\s)/;
 
 /** The hooks that Helm will run and did not send. Undefined where the chart does not render without a cluster. */
 export async function unseenHooks(job: Job): Promise<KubeObject[] | undefined> {
-  const { helm, request, session, run } = job;
+  const { helm, request, helmRuns, run } = job;
   if (helm.major === 4 || helm.commandLine.isOn('no-hooks')) return [];
   const isUpgrade = storedIfReadable(run.caller) !== undefined || helm.commandLine.isOn('is-upgrade');
   const flags = [...(await renderingFlags(job)), ...request.flags.only(['skip-schema-validation', 'enable-dns'])];
   const args = ['template', `--is-upgrade=${isUpgrade}`, ...flags, '--', request.release, request.chart];
-  const { status, stdout } = await session.run(args, 'both');
+  const { status, stdout } = await helmRuns.run(args, 'both');
   return status === 0 ? objectsIn(readStream(stdout, "Helm's output")).filter(isHook) : undefined;
 }
 

@@ -11,13 +11,13 @@ import { startRun, type Run } from '../filter/run.ts';
 import type { Invocation } from '../invocation.ts';
 import { readCluster, type Cluster } from './cluster.ts';
 import type { Request } from './request.ts';
-import type { Session } from './session.ts';
+import type { HelmRuns } from './helm-runs.ts';
 import { convertStoredApis } from './stored-apis.ts';
 
 export interface Job {
   readonly request: Request;
   readonly invocation: Invocation;
-  readonly session: Session;
+  readonly helmRuns: HelmRuns;
   readonly helm: CallingHelm;
   readonly run: Run;
   readonly chartFiles: () => Promise<ChartFile[]>;
@@ -27,11 +27,11 @@ export interface Job {
 
 const DEFAULTS: Layer = { given: { conform: true, remember: true }, files: DISK, isDefault: true };
 
-export function startJob(request: Request, invocation: Invocation, session: Session): Job {
+export function startJob(request: Request, invocation: Invocation, helmRuns: HelmRuns): Job {
   const { verb, release, chart, flags } = request;
-  const { env } = session;
+  const { env } = helmRuns;
   const helm = new CallingHelm({
-    program: session.program,
+    program: helmRuns.program,
     // The crds/ folders are ours to install.
     args: [verb, ...flags.without(['include-crds']).words, '--skip-crds', '--', release, chart],
     env,
@@ -39,12 +39,12 @@ export function startJob(request: Request, invocation: Invocation, session: Sess
     release,
     namespace: flags.commandLine.value('namespace') || env.HELM_NAMESPACE || undefined,
     get major(): 3 | 4 | undefined {
-      return session.major;
+      return helmRuns.major;
     },
   });
   const run = startRun(invocation, [DEFAULTS, ...invocation.layers()], { kind: 'helm', helm });
   const chartFiles = once(() => readChart(chart));
-  return { request, invocation, session, helm, run, chartFiles, cluster: once(() => readCluster(run, helm)) };
+  return { request, invocation, helmRuns, helm, run, chartFiles, cluster: once(() => readCluster(run, helm)) };
 }
 
 /** Converts the removed APIs in the release that is upgraded. Gives the job anew if that made a revision. */
@@ -77,12 +77,12 @@ export async function renderingFlags(job: Job): Promise<string[]> {
 
 /** An upgrade that is given no values takes the release's, and so does one that says so. */
 async function reusedValues(job: Job): Promise<string[]> {
-  const { helm, request, session, run } = job;
+  const { helm, request, helmRuns, run } = job;
   const stored = storedIfReadable(run.caller);
   const isOn = (name: string): boolean => helm.commandLine.isOn(name);
   const reuses = isOn('reuse-values') || isOn('reset-then-reuse-values') || !request.flags.only(VALUES_FLAGS).length;
   if (!stored || !reuses || isOn('reset-values')) return [];
   const which = [`--revision=${stored.revision}`, `--all=${isOn('reuse-values')}`, '--output=json'];
-  const values = await session.output(['get', 'values', ...clusterFlags(job), ...which, '--', request.release]);
-  return [`--values=${session.scratch.write('reused-values.json', values)}`];
+  const values = await helmRuns.output(['get', 'values', ...clusterFlags(job), ...which, '--', request.release]);
+  return [`--values=${helmRuns.scratch.write('reused-values.json', values)}`];
 }

@@ -16,7 +16,7 @@ import { prepareFolderCrds } from './folder-crds.ts';
 import { endProgress, type Job } from './job.ts';
 import { joined, notRendered } from './manifests.ts';
 import { knownOf, plan } from './plan.ts';
-import { HelmExit } from './session.ts';
+import { HelmExit } from './helm-runs.ts';
 
 export interface Rehearsed {
   readonly job: Job;
@@ -30,18 +30,18 @@ const TEMPLATE_REFUSED = /execution error at/;
 const NEED_A_MATCH = ['apply-patches', 'replace-images'];
 
 export async function rehearse(job: Job, crds: readonly FolderObject[]): Promise<Rehearsed> {
-  const { helm, run, session, invocation } = job;
+  const { helm, run, helmRuns, invocation } = job;
   const writes = helm.writesToCluster && ['inline', 'apply'].includes(run.settings.crds);
   const cluster = writes && crds.length > 0 ? await job.cluster() : undefined;
   const unserved = crds.filter(({ object }) => cluster && isCrd(object) && !isServed(object, cluster));
   if (!cluster || unserved.length === 0) return { job, isWritten: false };
 
-  const rendered = await session.render(helm.call.args, () => helm.major, 'both');
+  const rendered = await helmRuns.render(helm.call.args, () => helm.major, 'both');
   if (!('status' in rendered)) {
     await rendered.abandon();
-    await session.children.unlessStopped(checkAndWrite(rendered.manifests, crds, job));
+    await helmRuns.children.unlessStopped(checkAndWrite(rendered.manifests, crds, job));
   } else if (TEMPLATE_REFUSED.test(rendered.stderr) && !storedIfReadable(run.caller)) {
-    await session.children.unlessStopped(writeUnchecked(unserved, job, cluster));
+    await helmRuns.children.unlessStopped(writeUnchecked(unserved, job, cluster));
   } else {
     invocation.print(rendered.stdout.toString());
     invocation.world.stderr.write(`${rendered.stderr}\n`);

@@ -6,7 +6,7 @@ import { kindOfPath, listFolder, readFile } from '../../system/files.ts';
 import { isPipe } from '../../system/scratch.ts';
 import type { Invocation } from '../invocation.ts';
 import type { Verb } from './index.ts';
-import type { Session } from './session.ts';
+import type { HelmRuns } from './helm-runs.ts';
 
 /** The user's command, in a form that Helm can be given any number of times. */
 export interface Request {
@@ -19,7 +19,7 @@ export interface Request {
 
 const NAMING_FLAGS = ['generate-name', 'name-template'];
 
-export async function settleRequest(verb: Verb, invocation: Invocation, session: Session): Promise<Request> {
+export async function settleRequest(verb: Verb, invocation: Invocation, helmRuns: HelmRuns): Promise<Request> {
   const given = HelmArguments.parse(verb, invocation.flags.operands);
   if (given.only(['post-renderer', 'post-renderer-args']).length > 0) {
     throw new UsageFailure(
@@ -27,19 +27,19 @@ export async function settleRequest(verb: Verb, invocation: Invocation, session:
       'Give yours as --then PROGRAM, and its arguments as --then-arg.',
     );
   }
-  const release = await nameOf(verb, given, session);
-  const flags = keepOneTimeInput(given, invocation, session);
-  const chart = await fetchChart(given.operands.at(-1) ?? '', flags, invocation, session);
+  const release = await nameOf(verb, given, helmRuns);
+  const flags = keepOneTimeInput(given, invocation, helmRuns);
+  const chart = await fetchChart(given.operands.at(-1) ?? '', flags, invocation, helmRuns);
   const settled = [...(given.operands.length === 1 ? NAMING_FLAGS : []), ...(chart.isFetched ? FETCH_FLAGS : [])];
   return { verb, release, chart: chart.path, flags: flags.without(settled) };
 }
 
-async function nameOf(verb: Verb, given: HelmArguments, session: Session): Promise<string> {
+async function nameOf(verb: Verb, given: HelmArguments, helmRuns: HelmRuns): Promise<string> {
   const { operands, commandLine } = given;
   const [first = ''] = operands;
   if (operands.length === 2) return first;
   if (operands.length === 1 && verb !== 'upgrade') {
-    if (commandLine.value('name-template')) return renderName(given, session);
+    if (commandLine.value('name-template')) return renderName(given, helmRuns);
     if (verb === 'template') return 'release-name';
     // As Helm makes one.
     if (commandLine.isOn('generate-name'))
@@ -54,15 +54,15 @@ async function nameOf(verb: Verb, given: HelmArguments, session: Session): Promi
   );
 }
 
-async function renderName(given: HelmArguments, session: Session): Promise<string> {
-  session.scratch.write('name/Chart.yaml', 'apiVersion: v2\nname: name\nversion: 1.0.0\n');
-  session.scratch.write('name/templates/name.yaml', 'release: {{ .Release.Name | quote }}\n');
-  const printed = await session.output(['template', join(session.scratch.folder, 'name'), ...given.only(NAMING_FLAGS)]);
+async function renderName(given: HelmArguments, helmRuns: HelmRuns): Promise<string> {
+  helmRuns.scratch.write('name/Chart.yaml', 'apiVersion: v2\nname: name\nversion: 1.0.0\n');
+  helmRuns.scratch.write('name/templates/name.yaml', 'release: {{ .Release.Name | quote }}\n');
+  const printed = await helmRuns.output(['template', join(helmRuns.scratch.folder, 'name'), ...given.only(NAMING_FLAGS)]);
   return /^release: "(.*)"/m.exec(printed.toString())?.[1] ?? '';
 }
 
 /** Values on stdin, and files that are pipes, such as a shell's `<(...)`, go into the private folder. */
-function keepOneTimeInput(given: HelmArguments, invocation: Invocation, { scratch }: Session): HelmArguments {
+function keepOneTimeInput(given: HelmArguments, invocation: Invocation, { scratch }: HelmRuns): HelmArguments {
   let kept = 0;
   const keep = (path: string): string => {
     const isStdin = path.trim() === '-' || path === '/dev/stdin';
@@ -79,24 +79,24 @@ async function fetchChart(
   reference: string,
   flags: HelmArguments,
   { world }: Invocation,
-  session: Session,
+  helmRuns: HelmRuns,
 ): Promise<{ path: string; isFetched: boolean }> {
   const { commandLine } = flags;
   const isPath = kindOfPath(reference) !== undefined || /^[./]/.test(reference);
   if (isPath && !commandLine.value('repo')) {
     if (commandLine.isOn('dependency-update') && kindOfPath(reference) === 'folder') {
-      const listed = await session.output(['dependency', 'list', '--', reference]);
+      const listed = await helmRuns.output(['dependency', 'list', '--', reference]);
       const fetching = flags.only([...HOME_FLAGS, 'keyring', 'debug']);
       if (/\smissing\s*$/m.test(listed.toString()))
-        world.stderr.write((await session.output(['dependency', 'update', ...fetching, '--', reference])).toString());
+        world.stderr.write((await helmRuns.output(['dependency', 'update', ...fetching, '--', reference])).toString());
     }
     return { path: reference, isFetched: false };
   }
-  const folder = session.scratch.subfolder('fetched');
+  const folder = helmRuns.scratch.subfolder('fetched');
   const fetching = flags.only([...HOME_FLAGS, ...FETCH_FLAGS, 'debug']);
   // What Helm says of the pull must not mix with the manifests of `template`.
   world.stderr.write(
-    (await session.output(['pull', ...fetching, `--destination=${folder}`, '--', reference])).toString(),
+    (await helmRuns.output(['pull', ...fetching, `--destination=${folder}`, '--', reference])).toString(),
   );
   return { path: join(folder, listFolder(folder).find((name) => !name.endsWith('.prov')) ?? ''), isFetched: true };
 }

@@ -21,15 +21,15 @@ export async function addHeldBack(
   cluster: Cluster,
   captures: StartOptions['captures'],
 ): Promise<Ended> {
-  const { request, session, helm, run } = job;
+  const { request, helmRuns, helm, run } = job;
   const isAtomic = ATOMIC_FLAGS.some((name) => helm.commandLine.isOn(name));
   const flags = request.flags.without([...ATOMIC_FLAGS, ...FIRST_STEP_FLAGS, ...VALUES_FLAGS]).words;
   const wait = isAtomic && !helm.commandLine.isOn('wait') ? ['--wait'] : [];
   const args = ['upgrade', ...flags, ...wait, '--no-hooks', '--', request.release, request.chart];
   let ended: Ended;
   try {
-    await session.children.unlessStopped(waitForWebhooks(held, job, cluster)).finally(() => endProgress(job));
-    const rendered = await session.render(args, () => helm.major, captures);
+    await helmRuns.children.unlessStopped(waitForWebhooks(held, job, cluster)).finally(() => endProgress(job));
+    const rendered = await helmRuns.render(args, () => helm.major, captures);
     ended = 'status' in rendered ? rendered : await rendered.deliver(whole);
   } catch (error) {
     if (!isAtomic || !(error instanceof Failure)) throw error;
@@ -43,12 +43,12 @@ export async function addHeldBack(
 
 /** Left to itself, Helm would go back only to the first step. Says what came of it. */
 async function undo(job: Job): Promise<string> {
-  const { request, session, run } = job;
+  const { request, helmRuns, run } = job;
   const before = storedIfReadable(run.caller)?.revision;
   const [verb, ...operands] =
     before === undefined ? ['uninstall', request.release] : ['rollback', request.release, String(before)];
   const flags = [...clusterFlags(job), ...request.flags.only(['timeout', 'no-hooks']), ...(before ? ['--wait'] : [])];
-  const { problem } = await session.run([verb, ...flags, '--', ...operands], 'both');
+  const { problem } = await helmRuns.run([verb, ...flags, '--', ...operands], 'both');
   if (problem) return `to undo the first step, helm ${verb} ${problem}`;
   return before === undefined ? 'the release was uninstalled' : `the release was rolled back to revision ${before}`;
 }

@@ -22,7 +22,7 @@ export interface Rendered {
   abandon(): Promise<void>;
 }
 
-export class Session {
+export class HelmRuns {
   /** Known once a Helm has run the relay. */
   major: 3 | 4 | undefined;
   readonly program: string;
