@@ -18,6 +18,8 @@ export interface Rendered {
   readonly manifests: Buffer;
   /** Lets Helm go on with these manifests. */
   deliver(output: string): Promise<Ended>;
+  /** Awaits work that Helm's going on depends on. Where that fails, or a signal comes, Helm is abandoned. */
+  during<T>(work: Promise<T>): Promise<T>;
   /** Ends Helm without a word from it. */
   abandon(): Promise<void>;
 }
@@ -38,6 +40,10 @@ export class HelmRuns {
   }
 
   private readonly relay = once((askMajor: () => 3 | 4): RelaySetup => setUpRelay(this.scratch, this.env, askMajor));
+
+  get hasRendered(): boolean {
+    return this.major !== undefined;
+  }
 
   run(args: readonly string[], captures?: StartOptions['captures']): Promise<Ended> {
     return this.children.start(this.program, args, { env: this.env, captures }).ended;
@@ -66,18 +72,23 @@ export class HelmRuns {
       throw new Failure(`${this.program} ended without running its post-renderer`, 'Check that HELM_BIN names Helm.');
     }
     this.major = first.text.toString('latin1', 0, 1) === '4' ? 4 : 3;
-    return {
-      manifests: first.text.subarray(1),
-      deliver: (output) => {
-        first.answer(output);
-        return helm.ended;
-      },
-      abandon: async () => {
-        helm.kill();
-        first.refuse();
-        await helm.ended;
-      },
+    const abandon = async (): Promise<void> => {
+      helm.kill();
+      first.refuse();
+      await helm.ended;
     };
+    const during = <T>(work: Promise<T>): Promise<T> =>
+      this.children.unlessStopped(work).catch(async (error: unknown) => {
+        await abandon();
+        throw error;
+      });
+    // A Helm that got a signal while it rendered would still make a revision, and only then give up.
+    await during(Promise.resolve());
+    const deliver = (output: string): Promise<Ended> => {
+      first.answer(output);
+      return helm.ended;
+    };
+    return { manifests: first.text.subarray(1), deliver, during, abandon };
   }
 
   close(): void {

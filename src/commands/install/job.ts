@@ -25,15 +25,18 @@ export interface Job {
   readonly cluster: () => Promise<Cluster | undefined>;
 }
 
-const DEFAULTS: Layer = { given: { conform: true, remember: true }, files: DISK, isDefault: true };
+/** The crds/ folders are ours to install. */
+export function helmArgs({ verb, release, chart, flags }: Request): string[] {
+  return [verb, ...flags.without(['include-crds']).words, '--skip-crds', '--', release, chart];
+}
 
-export function startJob(request: Request, invocation: Invocation, helmRuns: HelmRuns): Job {
+export function startJob(request: Request, layers: readonly Layer[], invocation: Invocation, helmRuns: HelmRuns): Job {
   const { verb, release, chart, flags } = request;
   const { env } = helmRuns;
+  const defaults: Layer = { given: { conform: true, remember: verb !== 'template' }, files: DISK, isDefault: true };
   const helm = new CallingHelm({
     program: helmRuns.program,
-    // The crds/ folders are ours to install.
-    args: [verb, ...flags.without(['include-crds']).words, '--skip-crds', '--', release, chart],
+    args: helmArgs(request),
     env,
     cwd: process.cwd(),
     release,
@@ -42,7 +45,7 @@ export function startJob(request: Request, invocation: Invocation, helmRuns: Hel
       return helmRuns.major;
     },
   });
-  const run = startRun(invocation, [DEFAULTS, ...invocation.layers()], { kind: 'helm', helm });
+  const run = startRun(invocation, [defaults, ...layers], { kind: 'helm', helm });
   const chartFiles = once(() => readChart(chart));
   return { request, invocation, helmRuns, helm, run, chartFiles, cluster: once(() => readCluster(run, helm)) };
 }

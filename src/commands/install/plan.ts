@@ -18,6 +18,7 @@ import { mayChangeHooks, unseenHooks, warnOfHooks } from './hooks.ts';
 import type { Job } from './job.ts';
 import { Delivery, joined, kindAndName, notRendered } from './manifests.ts';
 import { isNamespace, refuseMissingNamespaces, refusesOwnNamespace } from './namespaces.ts';
+import { markUnfinished } from './unfinished.ts';
 import { objectsToHoldBack } from './webhooks.ts';
 
 type Write = () => Promise<void>;
@@ -26,8 +27,10 @@ export interface Plan {
   readonly prepared: Prepared;
   /** What Helm gets now. */
   readonly output: string;
-  /** What a second step adds, and the whole output that it then gives Helm. */
-  readonly heldBack?: { readonly objects: readonly KubeObject[]; readonly whole: string };
+  /** What a second step adds. */
+  readonly heldBack: readonly KubeObject[];
+  /** What Helm gets in that step. */
+  readonly whole?: string;
   readonly writeFolderCrds?: Write;
   readonly adopt?: Write;
 }
@@ -70,11 +73,12 @@ export async function plan(
   );
   findings.step('crds', (recorder) => staying.forEach((object) => delivery.keepInRelease(object, recorder)));
   if (request.verb === 'template') {
-    if (!request.flags.commandLine.isOn('include-crds')) return { prepared, output: delivery.without(apart) };
+    if (!request.flags.commandLine.isOn('include-crds'))
+      return { prepared, heldBack: [], output: delivery.without(apart) };
     delivery.showFolders(helm.major);
-    return { prepared, output: delivery.without([]) };
+    return { prepared, heldBack: [], output: delivery.without([]) };
   }
-  if (!cluster) return { prepared, output: delivery.without(apart) };
+  if (!cluster) return { prepared, heldBack: [], output: delivery.without(apart) };
 
   const skipsHooks = helm.commandLine.isOn('no-hooks');
   const objects = delivery.objects.filter((each) => !apart.includes(each) && !(skipsHooks && isHook(each)));
@@ -88,7 +92,7 @@ export async function plan(
   if (!helm.writesToCluster) {
     const names = someOf(unserved.map(({ id }) => describe(id)));
     if (names) messages.note(`a dry run creates no CRD, so it leaves out what needs a new one: ${names}`);
-    return { prepared, output: delivery.without([...apart, ...unserved]) };
+    return { prepared, heldBack: [], output: delivery.without([...apart, ...unserved]) };
   }
 
   const ahead = objects.filter(
@@ -112,8 +116,10 @@ export async function plan(
   findings.step('webhooks', (recorder) =>
     held.forEach((object) => recorder.change("held back until the release's webhook answers", object)),
   );
-  const heldBack = held.length > 0 ? { objects: held, whole: delivery.without(apart) } : undefined;
-  return { prepared, output: delivery.without([...apart, ...held]), heldBack, writeFolderCrds, adopt };
+  const whole = delivery.without(apart);
+  if (held.length === 0) return { prepared, heldBack: [], output: whole, writeFolderCrds, adopt };
+  if (request.verb === 'install') await markUnfinished(objects, job);
+  return { prepared, heldBack: held, output: delivery.without([...apart, ...held]), whole, writeFolderCrds, adopt };
 }
 
 function adoptionOf(objects: readonly KubeObject[], { run, helm, request }: Job, { target }: Cluster): Promise<Write> {

@@ -17,18 +17,46 @@ export interface Request {
   readonly flags: HelmArguments;
 }
 
-const NAMING_FLAGS = ['generate-name', 'name-template'];
+/** The arguments for Helm, with the content of each file among them that can be read only once. */
+export interface Given {
+  readonly verb: Verb;
+  readonly args: HelmArguments;
+  readonly contents: ReadonlyMap<string, Buffer>;
+}
 
-export async function settleRequest(verb: Verb, invocation: Invocation, helmRuns: HelmRuns): Promise<Request> {
-  const given = HelmArguments.parse(verb, invocation.flags.operands);
-  if (given.only(['post-renderer', 'post-renderer-args']).length > 0) {
+const NAMING_FLAGS = ['generate-name', 'name-template'];
+/** `upgrade` lacks these, or reads them otherwise. */
+export const INSTALL_ONLY_FLAGS = ['replace', 'server-side'];
+
+/** It comes before signals are caught, so that Ctrl-C ends a wait for stdin. */
+export function readArguments(verb: Verb, invocation: Invocation): Given {
+  const args = HelmArguments.parse(verb, invocation.flags.operands);
+  if (args.only(['post-renderer', 'post-renderer-args']).length > 0) {
     throw new UsageFailure(
       'Helm takes one post-renderer, and this command is it',
       'Give yours as --then PROGRAM, and its arguments as --then-arg.',
     );
   }
+  const contents = new Map<string, Buffer>();
+  mapFiles(args, (path) => {
+    const isStdin = path.trim() === '-' || path === '/dev/stdin';
+    if (!contents.has(path) && (isStdin || isPipe(path)))
+      contents.set(path, isStdin ? invocation.readStdin() : readFile(path));
+    return path;
+  });
+  return { verb, args, contents };
+}
+
+export async function settleRequest(
+  { verb, args: given, contents }: Given,
+  invocation: Invocation,
+  helmRuns: HelmRuns,
+): Promise<Request> {
   const release = await nameOf(verb, given, helmRuns);
-  const flags = keepOneTimeInput(given, invocation, helmRuns);
+  const copies = new Map(
+    [...contents].map(([path, content], index) => [path, helmRuns.scratch.write(`input-${index}`, content)]),
+  );
+  const flags = mapFiles(given, (path) => copies.get(path) ?? path);
   const chart = await fetchChart(given.operands.at(-1) ?? '', flags, invocation, helmRuns);
   const settled = [...(given.operands.length === 1 ? NAMING_FLAGS : []), ...(chart.isFetched ? FETCH_FLAGS : [])];
   return { verb, release, chart: chart.path, flags: flags.without(settled) };
@@ -57,22 +85,19 @@ async function nameOf(verb: Verb, given: HelmArguments, helmRuns: HelmRuns): Pro
 async function renderName(given: HelmArguments, helmRuns: HelmRuns): Promise<string> {
   helmRuns.scratch.write('name/Chart.yaml', 'apiVersion: v2\nname: name\nversion: 1.0.0\n');
   helmRuns.scratch.write('name/templates/name.yaml', 'release: {{ .Release.Name | quote }}\n');
-  const printed = await helmRuns.output(['template', join(helmRuns.scratch.folder, 'name'), ...given.only(NAMING_FLAGS)]);
+  const printed = await helmRuns.output([
+    'template',
+    join(helmRuns.scratch.folder, 'name'),
+    ...given.only(NAMING_FLAGS),
+  ]);
   return /^release: "(.*)"/m.exec(printed.toString())?.[1] ?? '';
 }
 
-/** Values on stdin, and files that are pipes, such as a shell's `<(...)`, go into the private folder. */
-function keepOneTimeInput(given: HelmArguments, invocation: Invocation, { scratch }: HelmRuns): HelmArguments {
-  let kept = 0;
-  const keep = (path: string): string => {
-    const isStdin = path.trim() === '-' || path === '/dev/stdin';
-    if (!isStdin && !isPipe(path)) return path;
-    return scratch.write(`input-${kept++}`, isStdin ? invocation.readStdin() : readFile(path));
-  };
-  return given
-    .map('kubeconfig', keep)
-    .map('values', (list) => list.replace(/[^,]+/g, keep))
-    .map('set-file', (list) => list.replace(/(?<==)[^,=]+/g, keep));
+function mapFiles(args: HelmArguments, change: (path: string) => string): HelmArguments {
+  return args
+    .map('kubeconfig', change)
+    .map('values', (list) => list.replace(/[^,]+/g, change))
+    .map('set-file', (list) => list.replace(/(?<==)[^,=]+/g, change));
 }
 
 async function fetchChart(

@@ -77,8 +77,10 @@ async function obstacleTo(
 }
 
 /** Waits until a server dry run of each object gets an answer, for as long as Helm's --timeout. */
-export async function waitForWebhooks(held: readonly KubeObject[], job: Job, { target }: Cluster): Promise<void> {
-  const { run, helm, request } = job;
+export async function waitForWebhooks(held: readonly KubeObject[], job: Job): Promise<void> {
+  const { run, helm } = job;
+  const target = (await job.cluster())?.target;
+  if (!target || held.length === 0) return;
   const timeout = helm.commandLine.value('timeout') ?? '5m';
   const [started, namespace] = [Date.now(), run.namespace.required()];
   const names = someOf(held.map(({ id }) => describe(id)));
@@ -95,7 +97,7 @@ export async function waitForWebhooks(held: readonly KubeObject[], job: Job, { t
     if (found && !(obstacle && found.includes('gave no answer in'))) obstacle = found;
     const late = new Failure(
       `the release's webhook did not answer within ${timeout}, so ${names} could not be created${obstacle ? `: ${obstacle}` : ''}`,
-      `See why its pods are not ready, then run "upgrade --install ${request.release}" with the same chart and flags.`,
+      'See why its pods are not ready, then run the same command again.',
     );
     await client.pause(POLL_MILLISECONDS, late);
   }
