@@ -2,10 +2,11 @@ import { Failure } from '../findings/failure.ts';
 import type { ObjectId, Subject } from '../findings/finding.ts';
 import { EACH, formatPath, type Path } from '../findings/path.ts';
 import type { ObjectView } from '../kubernetes/group-kind.ts';
-import { RERENDER, type Document } from '../yaml/document.ts';
+import type { Document } from '../yaml/document.ts';
 import { primitiveOf, textOf } from '../yaml/scalar.ts';
 import { entryAt, nodeAt, type Collection, type Node } from '../yaml/tree.ts';
 import { isNull, valueOf, type Value } from '../yaml/value.ts';
+import { RERENDER } from './templates.ts';
 
 /** Called for each key or item on a walk, with the value if that is a string. Returning false skips what is below. */
 export type Visitor = (path: Path, text: string | undefined) => boolean;

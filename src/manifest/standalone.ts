@@ -1,6 +1,6 @@
 // A CRD on its own, away from the stream that it came in.
 import { isSubdomain } from '../kubernetes/names.ts';
-import { FILENAME_MARKER } from '../yaml/document.ts';
+import { FILENAME_MARKER } from '../kubernetes/origin.ts';
 import type { KubeObject } from './object.ts';
 import type { Reader } from './reader.ts';
 

@@ -2,13 +2,15 @@ import { Failure } from '../findings/failure.ts';
 import type { Path } from '../findings/path.ts';
 import type { Recorder } from '../findings/recorder.ts';
 import type { TypeMeta } from '../kubernetes/group-kind.ts';
-import { FILENAME_MARKER, RERENDER, type Document } from '../yaml/document.ts';
+import { FILENAME_MARKER } from '../kubernetes/origin.ts';
+import type { Document } from '../yaml/document.ts';
 import { removeAt } from '../yaml/edit/edit.ts';
 import { primitiveOf } from '../yaml/scalar.ts';
 import { splitDocuments } from '../yaml/split.ts';
 import { entryAt, nodeAt, type Node } from '../yaml/tree.ts';
 import { isNull } from '../yaml/value.ts';
 import { KubeObject } from './object.ts';
+import { RENDERED, RERENDER, sourceCommentOf } from './templates.ts';
 
 /** A document and the objects in it: one, those of a List, or none. */
 export interface Part {
@@ -22,10 +24,12 @@ const NOTHING_LEFT = '# helm-fixup left out every object.\n';
 /** `name` is what messages call the input. `recorder` takes the warnings about its form. */
 export function readStream(content: Buffer | string, name: string, recorder?: Recorder): Part[] {
   let previous: string | undefined;
-  return splitDocuments(typeof content === 'string' ? Buffer.from(content) : content, name).map((document) => {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  return splitDocuments(bytes, name, RENDERED).map((document) => {
+    document.source = sourceCommentOf(document);
     // Helm 3 names a file from crds/ once, however many documents it holds.
-    if (previous && isFromCrdsFolder(previous)) document.template ??= previous;
-    previous = document.template;
+    if (previous && isFromCrdsFolder(previous)) document.source ??= previous;
+    previous = document.source;
     const objects = objectsOf(document, [], undefined);
     if (document.ignoredFrom !== undefined) {
       const message = 'Helm and kubectl ignore the text that follows the end of this object, so it is not repaired';
@@ -85,8 +89,8 @@ function objectsOf(document: Document, base: Path, implied: TypeMeta | undefined
   const kind = stringAt(node, ['kind']) ?? implied?.kind;
   if (!apiVersion || !kind) throw notAnObject(document, base, node, kind ? 'apiVersion' : 'kind');
   const marked = stringAt(node, ['metadata', 'annotations', FILENAME_MARKER]);
-  if (base.length === 0) document.template ??= marked;
-  const object = new KubeObject(document, base, marked ?? document.template, { apiVersion, kind });
+  if (base.length === 0) document.source ??= marked;
+  const object = new KubeObject(document, base, marked ?? document.source, { apiVersion, kind });
   if (kind !== 'List' && !(kind.endsWith('List') && nodeAt(node, ['items']))) return [object];
   const ofItems = kind === 'List' ? undefined : { apiVersion, kind: kind.slice(0, -'List'.length) };
   return object.items(['items']).flatMap((item) => objectsOf(document, [...base, ...item], ofItems));
@@ -96,7 +100,7 @@ function notAnObject(document: Document, base: Path, node: Node, missing: string
   const first = node.type === 'scalar' ? node.origin : node.entries[0]?.place;
   const at = (entryAt(document.root, base)?.place ?? first)?.start ?? 0;
   const why = node.type === 'map' ? `it has no ${missing}` : `it is ${node.type === 'list' ? 'a list' : 'plain text'}`;
-  const remedy = document.template
+  const remedy = document.source
     ? RERENDER
     : 'Check that the command before this one succeeded and printed only manifests.';
   return new Failure(`this is no Kubernetes object: ${why}`, remedy, document.site(at));

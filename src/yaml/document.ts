@@ -7,7 +7,7 @@ import { scalarOf } from './scalar.ts';
 import { duplicate, type Entry, type Node, type Source } from './tree.ts';
 import { readsAs, valueOf } from './value.ts';
 
-/** Helm 4 names each object's template in this annotation, and takes it out again afterwards. */
+/** @deprecated Import it from kubernetes/origin.ts. */
 export const FILENAME_MARKER = 'postrenderer.helm.sh/postrender-filename';
 
 /** Line breaks to Go but not to `yaml`. Each is one character, so a view with LF in its place keeps every offset. */
@@ -16,20 +16,26 @@ const DOCUMENT_MARKER = /\n(?:\.\.\.|---)\s/;
 /** Escapes that can spell a word which a search of the text would miss. */
 const HIDING_ESCAPE = /\\[xuU\r\n]/;
 
-export const RERENDER =
-  'Correct the template or the values that feed it; "helm template --debug" shows the rendered text.';
+/** How messages speak of the documents of a stream that a program made from other files. */
+export interface Provenance {
+  /** What to do about broken YAML. */
+  readonly remedy: string;
+  /** The file that a document was made from, and the offset in its body at which that file's first line stands. */
+  originOf(document: Document): { readonly file: string | undefined; readonly start: number };
+}
 
 /** Where a document stands in its stream. */
 export interface Position {
   /** What messages call the stream. */
   readonly input: string;
   readonly previous: Document | undefined;
+  readonly provenance?: Provenance;
 }
 
 export class Document {
   edited = false;
-  /** The template that Helm rendered it from, or the file it was read from. */
-  template: string | undefined;
+  /** The file that it was made from, once its reader knows. */
+  source: string | undefined;
   /** Where the text starts that Go does not read, because it comes after the end of the object. */
   ignoredFrom: number | undefined;
   /** Whether its outline was not certain. Only then can it hold anchors, aliases, tags and merges. */
@@ -45,12 +51,11 @@ export class Document {
     readonly separator: string,
     readonly body: string,
   ) {
-    this.template = /^[^\r\n]*\r?\n?# Source: ([^\r\n]+)/.exec(body)?.[1];
     const text = body.replace(GO_BREAKS, '\n');
     this.view = {
       text: text.endsWith('\n') ? text : `${text}\n`,
       fail: (at, problem): never => {
-        throw new Failure(problem, RERENDER, this.site(at));
+        throw new Failure(problem, position.provenance?.remedy ?? 'Correct the YAML.', this.site(at));
       },
     };
   }
@@ -73,8 +78,8 @@ export class Document {
 
   /** The document with its edits so far. Neither sees the other's later edits. */
   clone(): Document {
-    const { root, edited, template, ignoredFrom, parsedWhole, rearranged } = this;
-    const state = { tree: duplicate(root), edited, template, ignoredFrom, parsedWhole, rearranged };
+    const { root, edited, source, ignoredFrom, parsedWhole, rearranged } = this;
+    const state = { tree: duplicate(root), edited, source, ignoredFrom, parsedWhole, rearranged };
     return Object.assign(new Document(this.position, this.separator, this.body), state);
   }
 
@@ -114,16 +119,14 @@ export class Document {
 
   /** For messages only: it counts the lines of the whole input. */
   site(at: number): Site {
-    const marked = this.body.split(`${FILENAME_MARKER}: `)[1]?.match(/^['"]?([^'"\r\n]+)/)?.[1];
-    const source = this.template ?? marked;
-    const { input } = this.position;
+    const { input, provenance } = this.position;
+    const { file: source, start = 0 } = provenance?.originOf(this) ?? {};
     let inputLine = lineNumber(this.separator + this.body, this.separator.length + at);
     for (let before = this.position.previous; before; before = before.position.previous) {
       inputLine += lineNumber(before.separator + before.body, Infinity) - 1;
     }
     if (source === undefined || source === input) return { source, location: `${input}:${inputLine}` };
-    const preamble = /^(?:[ \t\r]*\n)?(?:# Source: [^\n]*\n)?/.exec(this.body)?.[0].length ?? 0;
-    const line = lineNumber(this.body.slice(preamble), at - preamble);
+    const line = lineNumber(this.body.slice(start), at - start);
     return { source, location: `${source}:${line}, line ${inputLine} of ${input}` };
   }
 }

@@ -1,7 +1,7 @@
 // Cuts a stream where Kubernetes does: at every line that starts with `---`, whatever it is inside of.
 import { isUtf8 } from 'node:buffer';
 import { Failure } from '../findings/failure.ts';
-import { Document, type Position } from './document.ts';
+import { Document, type Position, type Provenance } from './document.ts';
 import { MAX_INPUT_BYTES } from './limits.ts';
 
 const SEPARATOR = /^\ufeff?(?:---(?:[ \t]*\r?\n\ufeff)?)?/;
@@ -12,12 +12,12 @@ interface Piece {
 }
 
 /** Bytes in resizable memory are used up. */
-export function splitDocuments(bytes: Buffer, input: string): Document[] {
+export function splitDocuments(bytes: Buffer, input: string, provenance?: Provenance): Document[] {
   if (bytes.length > MAX_INPUT_BYTES) {
     throw new Failure(`${input} is over ${MAX_INPUT_BYTES / 2 ** 20} MiB`, 'Split the release into smaller ones.');
   }
   let previous: Document | undefined;
-  return piecesOf(bytes).map((piece) => (previous = documentOf(piece, { input, previous })));
+  return piecesOf(bytes).map((piece) => (previous = documentOf(piece, { input, previous, provenance })));
 }
 
 /**

@@ -1,6 +1,11 @@
 // Random data, written in every style that YAML has. The data itself is the oracle for reading it back.
 import fc from 'fast-check';
 
+export const PROPERTY_SETTINGS = {
+  seed: Number(process.env.PROPERTY_SEED ?? 20),
+  numRuns: Number(process.env.PROPERTY_RUNS ?? 600),
+};
+
 export type Data = string | number | boolean | null | Data[] | { [key: string]: Data };
 
 const AWKWARD = [
@@ -139,7 +144,12 @@ class Writer {
             : `${this.key(name)}${this.oneOf('', '', '', ' ')}:${this.value(value, indent, false)}`,
         ]);
     return entries
-      .map((entry, index) => (index > 0 && this.pick(10) === 9 ? '# between\n' : '') + pad(indent) + entry)
+      .map(
+        (entry, index) =>
+          (index > 0 && this.pick(10) === 9 ? `${pad(this.pick(2) * indent)}# between ${this.used}\n` : '') +
+          pad(indent) +
+          entry,
+      )
       .join('\n');
   }
 
@@ -154,7 +164,7 @@ class Writer {
   }
 
   private bare(value: Data, indent: number, isItem: boolean, isAnchored: boolean): string {
-    const comment = this.oneOf('', '', '', ' # note: x', '  ');
+    const comment = this.oneOf('', '', '', ` # note: ${this.used}`, '  ');
     const deeper = indent + 1 + this.pick(4);
     if (isTree(value) && Object.keys(value).length > 0 && this.pick(5) < 4) {
       if (isItem && !isAnchored && this.pick(4) < 3) return this.block(value, deeper + 1).slice(indent + 1);
@@ -191,7 +201,7 @@ class Writer {
         ? text.replace(' ', `\n${pad(indent + 1)}`)
         : text;
     }
-    const gap = this.oneOf('', ' ', `\n${pad(indent + 1)}`, ` # note\n${pad(indent + 1)}`);
+    const gap = this.oneOf('', ' ', `\n${pad(indent + 1)}`, ` # note ${this.used}\n${pad(indent + 1)}`);
     const entries = Object.entries(value).map(
       ([name, each]) => (Array.isArray(value) ? '' : `${this.key(name)}: `) + this.flow(each, indent),
     );

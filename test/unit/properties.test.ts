@@ -1,8 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import type { Path } from '../../src/findings/path.ts';
-import { objectsIn, readStream, writeStream } from '../../src/manifest/stream.ts';
 import { readData } from '../../src/yaml/data.ts';
 import { toJson, toYaml } from '../../src/yaml/edit/write.ts';
 import { outlineOf } from '../../src/yaml/read/outline.ts';
@@ -10,26 +8,15 @@ import { parseSlice } from '../../src/yaml/read/parse.ts';
 import { valueOf } from '../../src/yaml/value.ts';
 import { ok } from '../support/exec.ts';
 import { fixup } from '../support/in-process.ts';
-import { data, manifest, styled } from '../support/styled-yaml.ts';
+import { manifest, PROPERTY_SETTINGS, styled } from '../support/styled-yaml.ts';
 
-fc.configureGlobal({
-  seed: Number(process.env.PROPERTY_SEED ?? 20),
-  numRuns: Number(process.env.PROPERTY_RUNS ?? 600),
-});
+fc.configureGlobal(PROPERTY_SETTINGS);
 
 const read = (text: string) => readData(Buffer.from(text), 'test')[0];
 const sourceOf = (text: string) => ({
   text,
   fail: (at: number, problem: string): never => expect.fail(`${problem} at ${at}`),
 });
-
-function pathsIn(value: any, path: Path = []): Path[] {
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.keys(value).flatMap((key) => {
-    const below = [...path, Array.isArray(value) ? Number(key) : key];
-    return [below, ...pathsIn(value[key], below)];
-  });
-}
 
 describe('over manifests in every style', () => {
   it('the lazy reading equals the whole parse, and both equal the data', () => {
@@ -75,37 +62,6 @@ describe('over manifests in every style', () => {
           expect(stdout.replace(/(?:\r?\n *| ?, )"?namespace"?: "?shop"?/, '')).toBe(text);
       }),
     ));
-
-  it('any sequence of sets, deletes and renames reads back as the same edits to the data', () => {
-    const edit = fc.tuple(fc.constantFrom('set', 'add', 'delete', 'rename'), fc.nat(), data);
-    fc.assert(
-      fc.property(styled(manifest), fc.array(edit, { minLength: 1, maxLength: 5 }), ({ value, text }, edits) => {
-        const parts = readStream(text, 'test');
-        const [resource] = objectsIn(parts);
-        const model = structuredClone(value);
-        for (const [action, choice, given] of edits) {
-          const paths = pathsIn(model).filter(([first]) => first !== 'apiVersion' && first !== 'kind');
-          if (paths.length === 0) break;
-          const path = paths[choice % paths.length];
-          const [parent, step] = [path.slice(0, -1).reduce((each, key) => each[key], model), path.at(-1)!];
-          if (action === 'delete') {
-            resource.delete(path);
-            if (Array.isArray(parent)) parent.splice(Number(step), 1);
-            else delete parent[step];
-          } else if (action === 'rename' && !Array.isArray(parent) && step !== 'on') {
-            resource.rename(path, 'on');
-            parent.on = parent[step];
-            delete parent[step];
-          } else {
-            const target = action === 'set' ? step : Array.isArray(parent) ? parent.length : 'new';
-            resource.set([...path.slice(0, -1), target], given);
-            parent[target] = structuredClone(given);
-          }
-        }
-        expect(read(writeStream(parts).join(''))).toEqual(model);
-      }),
-    );
-  });
 });
 
 it('any string that we write reads back the same', () => {

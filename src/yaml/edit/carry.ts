@@ -3,10 +3,8 @@ import type { Document } from '../document.ts';
 import { columnOf, lineEnd } from '../read/extents.ts';
 import { Collection, duplicate, isPlaced } from '../tree.ts';
 import type { Comments, Entry, Node, Placed, Span } from '../tree.ts';
-import { commentLines, headStart, ownsLine, tailEnd } from './comments.ts';
+import { commentLines, headStart, ownsLine, strayComments, tailEnd } from './comments.ts';
 
-/** Anchors, aliases and merges mean something else in another place. Tags and `?` can stand outside an entry's span. */
-const BOUND_TO_PLACE = /[&*!?]|<</;
 const COMMENT = /(?:[ \t]+[&!]\S*)*([ \t]*#[^\r\n]*)/y;
 
 /** Copies entries of one collection. */
@@ -26,7 +24,11 @@ export class Carrier {
     this.document.rearranged = true;
     const value = this.copyValue(entry);
     const comments = this.isInBlock(entry) ? this.commentsOf(entry, value) : entry.comments;
-    return { key: entry.key, value, comments };
+    if (!entry.place || entry.value.style !== 'flow' || value.style !== 'made')
+      return { key: entry.key, value, comments };
+    const inside = strayComments(this.text, entry.place, entry.value.entries.filter(isPlaced));
+    const above = [...(comments?.above ?? []), ...inside.map((line) => line.trimStart())];
+    return { key: entry.key, value, comments: { beside: '', below: [], ...comments, above } };
   }
 
   /** The collection, written entry by entry. */
@@ -44,12 +46,20 @@ export class Carrier {
     return this.parent.style === 'block' && isPlaced(entry);
   }
 
-  private copyValue({ value, place, change }: Entry): Node {
+  /** Anchors, aliases and merges mean something else in another place. A tag or a `?` can stand before an anchor. */
+  private isBound({ place, value, anchor, role }: Entry): boolean {
+    if (!place) return role !== undefined;
+    if (anchor || role || /[&*!?]/.test(this.text.charAt(place.start) + this.text.charAt(place.valueStart)))
+      return true;
+    return value.type !== 'scalar' && value.entries.some((entry) => this.isBound(entry));
+  }
+
+  private copyValue(entry: Entry): Node {
+    const { value, place } = entry;
     if (value.type === 'scalar' || value.style === 'made' || value.span) return duplicate(value);
-    const isBound =
-      !place || (this.document.parsedWhole && BOUND_TO_PLACE.test(this.text.slice(place.start, place.end)));
-    if (isBound || change === 'replaced' || value.style === 'braceless')
+    if (!place || value.style === 'braceless' || (this.document.parsedWhole && this.isBound(entry))) {
       return new Carrier(this.document, value).copyAll();
+    }
     const copy = duplicate(value);
     const first = value.style === 'block' ? value.entries.find(isPlaced)?.place : undefined;
     copy.span = first

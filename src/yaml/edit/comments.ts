@@ -1,6 +1,7 @@
 // Which comment lines belong to an entry in block style: those above it, and those below it that are indented deeper.
 import { columnOf, endsLine, lineEnd, lineStart, nextLine, skipSpaces, skipWhite } from '../read/extents.ts';
-import type { Place } from '../tree.ts';
+import type { Place, Placed } from '../tree.ts';
+import { pad } from './lines.ts';
 
 export function ownsLine(text: string, place: Place): boolean {
   const line = lineStart(text, place.start);
@@ -41,4 +42,16 @@ export function commentLines(text: string, column: number): string[] {
   return [...text.matchAll(/(?<![ \t])([ \t]*)(#[^\r\n]*)/g)].map(
     ([, indent = '', comment = '']) => ' '.repeat(Math.max(0, indent.length - column)) + comment,
   );
+}
+
+/** The comment lines in a value that are part of none of its entries, and so outlast them all. */
+export function strayComments(text: string, place: Place, entries: readonly Placed[]): string[] {
+  let gaps = '';
+  let from = place.inline ? place.valueStart + 1 : Math.min(lineEnd(text, place.indicatorEnd), place.end);
+  for (const { place: inner, vacated } of entries) {
+    gaps += `${text.slice(from, vacated?.start ?? inner.start)}\n`;
+    from = vacated?.end ?? (place.inline ? inner.end : lineEnd(text, inner.end));
+  }
+  const indent = pad(columnOf(text, place.start) + 2);
+  return commentLines(gaps + text.slice(from, place.end), Infinity).map((comment) => indent + comment);
 }

@@ -51,7 +51,7 @@ class Matching {
     for (const [at, item] of this.open) this.pair(at, index.get(labelOf(item) ?? '')?.pop());
   }
 
-  /** Pairs items that share at least half of their parts, or more than half where they have different names. */
+  /** Pairs items that share at least half of their parts. */
   bySimilarity(): void {
     const index = this.indexBy(partsOf);
     for (const [at, item] of this.open) {
@@ -63,31 +63,22 @@ class Matching {
         for (const source of sharing) if (this.free.has(source)) votes.set(source, (votes.get(source) ?? 0) + 1);
       }
       const [source, shared = 0] = [...votes].sort((a, b) => b[1] - a[1] || a[0] - b[0])[0] ?? [];
-      if (2 * shared >= parts.length + Number(isNamed(item))) this.pair(at, source);
+      if (2 * shared >= parts.length) this.pair(at, source);
     }
   }
 
-  /** An item that is left is taken for the one that stood in its place, unless both have names of their own. */
+  /** An item that is left is taken for the one that stood in its place. */
   byPosition(): void {
-    for (const [at, item] of this.open) {
-      const source = this.sourceBefore(at) + 1;
-      const old = this.free.get(source);
-      if (old !== undefined && !(isNamed(old) && isNamed(item))) this.pair(at, source);
+    for (const at of this.open.keys()) {
+      const source = (this.sources[at - 1] ?? at - 1) + 1;
+      if (this.free.has(source)) this.pair(at, source);
     }
-  }
-
-  private sourceBefore(index: number): number {
-    return index === 0 ? -1 : (this.sources[index - 1] ?? index - 1);
   }
 }
 
 function identityOf(item: Value, key: string): string | undefined {
   const value = isFields(item) ? item[key] : undefined;
   return value === undefined ? undefined : fingerprint(value);
-}
-
-function isNamed(item: Value): boolean {
-  return isFields(item) && IDENTITY_KEYS.some((key) => Object.hasOwn(item, key));
 }
 
 function partsOf(item: Value): string[] {

@@ -98,7 +98,7 @@ function spliceFlow(output: Output, collection: Collection): void {
   }
   // To Go, `a:,` and `!tag,` are each one word.
   const gap = /[\w"'\]}]/.test(view.charAt(last.end - 1)) && view[last.valueStart] !== '!' ? '' : ' ';
-  splices.put(last.end, last.end, gap + appended);
+  if (appended || lastIndex < placed.length - 1) splices.put(last.end, last.end, gap + appended);
   // Each removed entry goes with one comma: the one after it, or after the last that stays, the one before it.
   placed.forEach(({ place, change }, index) => {
     if (change !== 'removed') return;

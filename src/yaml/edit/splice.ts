@@ -2,7 +2,7 @@
 import { columnOf, lineEnd, lineStart, skipSpaces } from '../read/extents.ts';
 import { isPlaced, stays, type Collection, type Node, type Placed } from '../tree.ts';
 import { readsAs, valueOf } from '../value.ts';
-import { ownsLine } from './comments.ts';
+import { ownsLine, strayComments } from './comments.ts';
 import { pad, shift, splitLines } from './lines.ts';
 import { spliceEntries, type Output } from './splice-entries.ts';
 import { Splices } from './splices.ts';
@@ -113,8 +113,10 @@ class Splicer implements Output {
 
     // The comment on the old last line has gone with its entry, if that moved. The one after the colon stays.
     const at = lineEnd(view, place.end);
-    const vacated = value.type === 'scalar' ? undefined : value.loaded?.findLast(isPlaced)?.vacated;
-    if (vacated && entry.change !== 'replaced') splices.put(place.end, vacated.end, '');
+    const emptied =
+      value.type === 'scalar' || entry.change || entry.anchor ? undefined : value.entries.filter(isPlaced);
+    const vacated = emptied?.at(-1)?.vacated;
+    if (vacated) splices.put(place.end, vacated.end, '');
     COMMENT.lastIndex = place.indicatorEnd;
     const kept = isBlock || !place.inline ? COMMENT.exec(view)?.[0] : undefined;
     splices.put(at, at, (COMMENT.lastIndex < place.end ? (kept ?? '') : '') + (comments?.beside ?? ''));
@@ -126,6 +128,7 @@ class Splicer implements Output {
     }
     const [first, lines] = [`${pad(column)}- ${head}`, isBlock ? rest : []];
     const after = below([first, ...lines], [...(hasRoom ? [] : above), ...(comments?.below ?? [])], column);
-    splices.putLines(at, [...lines, ...after], column, [first]);
+    const strays = emptied ? strayComments(view, place, emptied) : [];
+    splices.putLines(at, [...strays, ...lines, ...after], column, [first]);
   }
 }
