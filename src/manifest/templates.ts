@@ -5,7 +5,7 @@ import type { Document, Provenance } from '../yaml/document.ts';
 export const RERENDER =
   'Correct the template or the values that feed it; "helm template --debug" shows the rendered text.';
 
-const PREAMBLE = /^(?:[ \t\r]*\n)?(?:# Source: [^\n]*\n)?/;
+const PREAMBLE = /^(?:[ \t]*(?:\r\n?|\n))?(?:# Source: [^\r\n]*(?:\r\n?|\n))?/;
 
 /** Helm 3 names the template in a comment. */
 export function sourceCommentOf(document: Document): string | undefined {

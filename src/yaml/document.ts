@@ -1,5 +1,6 @@
 import { Failure, type Site } from '../findings/failure.ts';
 import { splice } from './edit/splice.ts';
+import { flowDocument } from './read/flow.ts';
 import { outlineOf } from './read/outline.ts';
 import { parseSlice } from './read/parse.ts';
 import { collectionOver } from './read/slices.ts';
@@ -14,7 +15,7 @@ export const FILENAME_MARKER = 'postrenderer.helm.sh/postrender-filename';
 const GO_BREAKS = /\r(?!\n)|[\x85\u2028\u2029]/g;
 const DOCUMENT_MARKER = /\n(?:\.\.\.|---)\s/;
 /** Escapes that can spell a word which a search of the text would miss. */
-const HIDING_ESCAPE = /\\[xuU\r\n]/;
+const HIDING_ESCAPE = /\\[xuU/\r\n]/;
 
 /** How messages speak of the documents of a stream that a program made from other files. */
 export interface Provenance {
@@ -67,10 +68,12 @@ export class Document {
   private read(): Node {
     const marker = this.view.text.search(DOCUMENT_MARKER) + 1 || this.view.text.length;
     const source = { ...this.view, text: this.view.text.slice(0, marker) };
-    const outline = outlineOf(source);
+    const inBrackets = flowDocument(source);
+    const outline = inBrackets ? undefined : outlineOf(source);
     const end = outline?.end ?? marker;
     const ignored = this.view.text.slice(end).search(/^(?!\.\.\.\s)[ \t]*[^\s#]/m);
     if (ignored !== -1) this.ignoredFrom = end + ignored;
+    if (inBrackets) return inBrackets;
     this.parsedWhole = !outline;
     if (!outline) return parseSlice(source, 0, marker);
     return outline.rows.length > 0 ? collectionOver(source, outline.rows, 0, outline.rows.length) : scalarOf(null);
@@ -132,7 +135,5 @@ export class Document {
 }
 
 function lineNumber(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
-  return line;
+  return (text.slice(0, Math.max(0, offset)).match(/\r\n?|\n/g)?.length ?? 0) + 1;
 }

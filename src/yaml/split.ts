@@ -1,10 +1,13 @@
 // Cuts a stream where Kubernetes does: at every line that starts with `---`, whatever it is inside of.
+// Helm and kubectl miss a `---` between lone CRs and lose every object after it, so those two breaks become LF.
 import { isUtf8 } from 'node:buffer';
 import { Failure } from '../findings/failure.ts';
 import { Document, type Position, type Provenance } from './document.ts';
 import { MAX_INPUT_BYTES } from './limits.ts';
+import { isBlank } from './read/extents.ts';
 
 const SEPARATOR = /^\ufeff?(?:---(?:[ \t]*\r?\n\ufeff)?)?/;
+const SEPARATOR_BEFORE_CR = /^(\ufeff?---[ \t]*(?:#[^\r\n]*)?)\r(?!\n)/;
 
 interface Piece {
   readonly text: string;
@@ -25,20 +28,31 @@ export function splitDocuments(bytes: Buffer, input: string, provenance?: Proven
  * so that the bytes can be given back as the text grows.
  */
 function piecesOf(bytes: Buffer): Piece[] {
-  const cuts = bytes.length > 0 ? [0] : [];
-  for (let at = bytes.indexOf('\n---'); at !== -1; at = bytes.indexOf('\n---', at + 1)) cuts.push(at + 1);
+  const cuts = cutsOf(bytes);
   const { byteOffset, length } = bytes;
   const memory = bytes.buffer as ArrayBuffer;
   const pieces: Piece[] = [];
   for (let end = length, start = cuts.pop(); start !== undefined; end = start, start = cuts.pop()) {
     const piece = Buffer.from(memory, byteOffset + start, end - start);
-    pieces.push({ text: piece.toString(), isUtf8: isUtf8(piece) });
+    const text = piece.toString();
+    pieces.push({ text: end < length && text.endsWith('\r') ? `${text.slice(0, -1)}\n` : text, isUtf8: isUtf8(piece) });
     if (memory.resizable) memory.resize(byteOffset + start);
   }
   return pieces.reverse();
 }
 
-function documentOf({ text, isUtf8 }: Piece, position: Position): Document {
+/** Where each document starts. */
+function cutsOf(bytes: Buffer): number[] {
+  const cuts = bytes.length > 0 ? [0] : [];
+  for (let at = bytes.indexOf('\n---'); at !== -1; at = bytes.indexOf('\n---', at + 1)) cuts.push(at + 1);
+  for (let at = bytes.indexOf('\r---'); at !== -1; at = bytes.indexOf('\r---', at + 1)) {
+    if (isBlank(bytes[at + 4] ?? 10)) cuts.push(at + 1);
+  }
+  return cuts.sort((a, b) => a - b);
+}
+
+function documentOf({ text: given, isUtf8 }: Piece, position: Position): Document {
+  const text = given.replace(SEPARATOR_BEFORE_CR, '$1\n');
   const separator = SEPARATOR.exec(text)?.[0] ?? '';
   const body = text.slice(separator.length);
   const document = new Document(position, separator, body);

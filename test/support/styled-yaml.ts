@@ -64,7 +64,11 @@ export const data = fc.letrec<{ any: Data }>((tie) => ({
 
 /** Shaped like a CRD's schema, and deep enough that the outline lets its rows go, and scans them again. */
 const deep = fc
-  .tuple(fc.array(fc.option(word), { minLength: 3, maxLength: 9 }), data, fc.oneof(word, line, lines))
+  .tuple(
+    fc.array(fc.oneof(fc.option(word), fc.constant('properties')), { minLength: 3, maxLength: 9 }),
+    data,
+    fc.oneof(word, line, lines),
+  )
   .map(([steps, inner, description]) =>
     steps.reduce<Data>((below, step) => (step === null ? [below, description] : { description, [step]: below }), inner),
   );
@@ -211,7 +215,8 @@ class Writer {
 
   private key(text: string) {
     const style = this.pick(5);
-    if (style < 3 && (isPlain(text) || /^(?:apiVersion|namespace|name|v1|ConfigMap)$/.test(text))) return text;
+    if (style < 3 && (isPlain(text) || /^(?:apiVersion|properties|namespace|name|v1|ConfigMap)$/.test(text)))
+      return text;
     return style % 2 === 0 || text.includes('\n') ? JSON.stringify(text) : `'${text.replaceAll("'", "''")}'`;
   }
 }

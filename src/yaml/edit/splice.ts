@@ -111,12 +111,12 @@ class Splicer implements Output {
       splices.put(place.indicatorEnd, place.end, (head && ` ${head}`) + (view[place.end] === '#' ? ' ' : ''));
     else this.putInline(entry, [head, ...rest].join(splices.eol));
 
-    // The comment on the old last line has gone with its entry, if that moved. The one after the colon stays.
+    // The comment on the old last line goes with its entry. The one after the colon stays.
     const at = lineEnd(view, place.end);
     const emptied =
       value.type === 'scalar' || entry.change || entry.anchor ? undefined : value.entries.filter(isPlaced);
-    const vacated = emptied?.at(-1)?.vacated;
-    if (vacated) splices.put(place.end, vacated.end, '');
+    const last = place.inline ? undefined : emptied?.at(-1);
+    if (last && (isBlock || last.vacated)) splices.put(place.end, last.vacated?.end ?? at, '');
     COMMENT.lastIndex = place.indicatorEnd;
     const kept = isBlock || !place.inline ? COMMENT.exec(view)?.[0] : undefined;
     splices.put(at, at, (COMMENT.lastIndex < place.end ? (kept ?? '') : '') + (comments?.beside ?? ''));

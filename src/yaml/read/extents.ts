@@ -1,6 +1,4 @@
-// Where a scalar or a flow collection ends, by the rules of Go's scanner. Every text here ends with a line break.
-import { MAX_DEPTH, TOO_DEEP } from '../limits.ts';
-import type { Source } from '../tree.ts';
+// Where a line or a scalar ends, by the rules of Go's scanner. Every text here ends with a line break.
 
 /** In place of an offset: only a whole parse can tell. */
 export const UNSURE = -1;
@@ -59,6 +57,13 @@ export function lineEnd(text: string, at: number): number {
 
 export function nextLine(text: string, at: number): number {
   return text.indexOf('\n', at) + 1;
+}
+
+/** The offset of the next thing that is no space, line break or comment. */
+export function pastComments(text: string, from: number): number {
+  let at = skipSpaces(text, from);
+  while (endsLine(text, at)) at = skipSpaces(text, nextLine(text, at));
+  return at;
 }
 
 /** The end of the unquoted text on one line: before a key's colon, a comment or the break. */
@@ -127,32 +132,4 @@ export function blockScalarEnd(text: string, start: number, indent: number): num
     line = nextLine(text, at);
   }
   return lineEnd(text, last);
-}
-
-/** The end of `[…]` or `{…}`. Anchors, aliases and tags reach outside the slice, so they make it unsure. */
-export function flowEnd(source: Source, start: number, outerDepth: number): number {
-  const { text } = source;
-  let depth = 0;
-  let inPlain = false;
-  for (let at = start; at < text.length; at++) {
-    const character = text.charAt(at);
-    if (isBlank(text.charCodeAt(at))) continue;
-    if ('[{'.includes(character)) {
-      if (++depth + outerDepth > MAX_DEPTH) source.fail(at, TOO_DEEP);
-    } else if (']}'.includes(character)) {
-      if (--depth === 0) return at + 1;
-    } else if (character === '#' && (!inPlain || isBlank(text.charCodeAt(at - 1)))) {
-      at = text.indexOf('\n', at);
-    } else if (!inPlain && `"'`.includes(character)) {
-      at = quotedEnd(text, at) - 1;
-      if (at < 0) return UNSURE;
-    } else if (!inPlain && '&*!?'.includes(character)) {
-      return UNSURE;
-    } else if (character !== ',' && (character !== ':' || (inPlain && !isBlank(text.charCodeAt(at + 1))))) {
-      inPlain = true;
-      continue;
-    }
-    inPlain = false;
-  }
-  return UNSURE;
 }

@@ -1,12 +1,14 @@
 // One pass over a block-style document that finds where each key and list item starts and ends, and decodes nothing.
 import { MAX_DEPTH, TOO_DEEP } from '../limits.ts';
 import type { Source } from '../tree.ts';
+import { flowEnd } from './brackets.ts';
 import {
   blockScalarEnd,
   endsLine,
-  flowEnd,
+  columnOf,
   isBlank,
   nextLine,
+  pastComments,
   plainEnd,
   plainLineEnd,
   quotedEnd,
@@ -14,6 +16,7 @@ import {
   skipWhite,
   UNSURE,
 } from './extents.ts';
+import { pastEntries } from './schema-lines.ts';
 
 /** A key or a dash. The rows of its value, if that is a block collection, follow it up to `next`. */
 export interface Row {
@@ -27,8 +30,8 @@ export interface Row {
   leafStart: number;
   leafEnd: number;
   next: number;
-  /** The first row of its value, where the rest were let go. `leafEnd` is then the end of the last. */
-  folded: Row | undefined;
+  /** How its value starts, where the rows of that were let go. `leafEnd` is then the end of the last. */
+  folded: { readonly isItem: boolean; readonly line: number } | undefined;
 }
 
 export interface Outline {
@@ -42,20 +45,21 @@ export function outlineOf(source: Source): Outline | undefined {
   return new Scanner(source, KEPT_DEPTH).scan(0, source.text.length);
 }
 
-/** The rows that were let go, from `first` to the offset `end`. None is let go again, so no text is scanned thrice. */
-export function unfold(source: Source, first: Row, end: number): readonly Row[] {
-  const outline = new Scanner(source, Infinity).scan(first.start - first.column, end);
-  if (!outline) throw new Error('A slice that was certain in its document is not so by itself');
-  return outline.rows;
+/**
+ * The rows that were let go between two offsets. None is let go again, so no text is scanned thrice.
+ * Undefined for a schema that was passed over and turns out to be broken.
+ */
+export function unfold(source: Source, line: number, end: number): readonly Row[] | undefined {
+  const outline = new Scanner(source, Infinity).scan(line, end);
+  return outline && outline.end >= end ? outline.rows : undefined;
 }
 
 /** Nearly all rows below this depth are of CRD schemas, which no default fix reads. */
 const KEPT_DEPTH = 5;
 const NO_PLAIN_START = '&*!%@`,]}\t';
 const INDICATORS = `-?:|>[{"'${NO_PLAIN_START}`;
-/** Half the lines of a schema: a literal block or simple text, certainly valid, and then a key at the same column. */
-const DESCRIPTION =
-  /( +)description: (?:\|-?\n\1( +)\S.*\n(?:\1\2.*\n|\n){0,999}|\w[^\n:#]*\n(?:\1 +\w[^\n:#]*\n){0,999})(?=\1\w+:[ \n])/y;
+/** The key of a JSON schema that has nearly all of its text below it. */
+const PROPERTIES = 'properties:\n';
 const SIMPLE_KEY = /\w[\w./-]*:(?=\n| \S)/y;
 
 class Scanner {
@@ -65,6 +69,8 @@ class Scanner {
   private readonly open: Row[] = [];
   /** The latest row, while it has no value yet. */
   private waiting: Row | undefined;
+  /** Where passing over a schema failed. Each schema around that place would fail there too. */
+  private scanUpTo = 0;
 
   constructor(
     private readonly source: Source,
@@ -80,25 +86,32 @@ class Scanner {
       let at = skipSpaces(text, line);
       const column = at - line;
       if (column < (rows[0]?.column ?? 0) && !endsLine(text, at) && text[at] !== '\t') break;
-      if (text.startsWith('description', at)) {
-        line = this.pastDescription(line, column);
-        at = line + column;
-      }
+      const isSchema = text.startsWith(PROPERTIES, at);
       at = this.simpleKey(at, column);
       while (at !== UNSURE && !endsLine(text, at)) at = this.token(at, at - line);
       if (at === UNSURE) return undefined;
-      line = nextLine(text, at);
+      line = isSchema ? this.pastSchema(at + 1) : nextLine(text, at);
     }
     for (let row = open.pop(); row; row = open.pop()) this.close(row);
     return { rows, end: line };
   }
 
-  /** Gives the line after a description whose row would be let go anyway, and is not the first of its fold. */
-  private pastDescription(line: number, column: number): number {
-    const { open, keptDepth } = this;
-    if (open[keptDepth]?.isItem !== false || column <= (open[keptDepth + 1]?.column ?? column)) return line;
-    DESCRIPTION.lastIndex = line;
-    return DESCRIPTION.test(this.text) ? DESCRIPTION.lastIndex : line;
+  /** Folds the value of the latest row unscanned, if it would be let go anyway. Gives the line to go on from. */
+  private pastSchema(line: number): number {
+    const { text, waiting: row } = this;
+    if (!row || this.open.length <= this.keptDepth || line < this.scanUpTo) return line;
+    const { last, end } = pastEntries(text, line, row.column);
+    const next = pastComments(text, end);
+    const isWhole = end > line && text[next] !== '\t' && columnOf(text, next) <= row.column;
+    const lastRow = isWhole ? unfold(this.source, last, end)?.at(-1) : undefined;
+    if (!lastRow) {
+      this.scanUpTo = end;
+      return line;
+    }
+    row.folded = { isItem: text[skipSpaces(text, line)] === '-', line };
+    row.leafEnd = lastRow.leafEnd;
+    this.waiting = undefined;
+    return end;
   }
 
   /** A short cut for how most lines start. It gives what `token` would, or `start` for any other line. */
@@ -187,8 +200,9 @@ class Scanner {
   /** Only a key is folded, since its collection starts on a line of its own and can be scanned alone. */
   private close(row: Row): void {
     const { rows } = this;
-    if (rows.length > row.index + 1 && !row.isItem && this.open.length >= this.keptDepth) {
-      row.folded = rows[row.index + 1];
+    const first = rows[row.index + 1];
+    if (first && !row.isItem && this.open.length >= this.keptDepth) {
+      row.folded = { isItem: first.isItem, line: first.start - first.column };
       row.leafEnd = (rows.pop() ?? row).leafEnd;
       while (rows.length > row.index + 1) rows.pop();
     }

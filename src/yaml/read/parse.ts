@@ -22,6 +22,11 @@ export function parseSlice(source: Source, start: number, end: number): Node {
   return document?.contents ? new Builder(source, start).build(document.contents, 0, 0).value : scalarOf(null);
 }
 
+export function parseEntries(source: Source, start: number, end: number): Entry[] {
+  const node = parseSlice(source, start, end);
+  return node.type === 'scalar' ? [] : node.entries;
+}
+
 /** Feeds the parser by hand, to stop at the depth limit before the input has filled the memory. */
 function* tokens(source: Source, start: number, end: number): Generator<CST.Token> {
   const parser = new Parser();

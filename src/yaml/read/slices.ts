@@ -1,8 +1,10 @@
 // The tree over an outline. A slice of the text is read when a fix first asks for it, and never otherwise.
 import { keyOf, scalarAt } from '../scalar.ts';
 import { Collection, type Entry, type Node, type Source } from '../tree.ts';
+import { nextLine } from './extents.ts';
+import { flowOver } from './flow.ts';
 import { unfold, type Row } from './outline.ts';
-import { parseSlice } from './parse.ts';
+import { parseEntries } from './parse.ts';
 
 /** The block collection that starts at row `from` and ends before row `to`. */
 export function collectionOver(source: Source, rows: readonly Row[], from: number, to: number): Collection {
@@ -27,17 +29,14 @@ function entriesOver(source: Source, rows: readonly Row[], from = 0, to = rows.l
 function nodeOf(source: Source, rows: readonly Row[], row: Row): Node {
   const { folded, index, next, leafEnd } = row;
   if (!folded) return next > index + 1 ? collectionOver(source, rows, index + 1, next) : leafOf(source, row);
-  return new Collection(folded.isItem ? 'list' : 'map', 'block', () =>
-    entriesOver(source, unfold(source, folded, leafEnd)),
-  );
+  return new Collection(folded.isItem ? 'list' : 'map', 'block', () => {
+    const inner = unfold(source, folded.line, leafEnd);
+    return inner ? entriesOver(source, inner) : parseEntries(source, folded.line, nextLine(source.text, leafEnd));
+  });
 }
 
 function leafOf(source: Source, { leafStart, leafEnd, column }: Row): Node {
   const first = leafStart < leafEnd ? source.text[leafStart] : '';
   if (first !== '{' && first !== '[') return scalarAt(source, leafStart, leafEnd, column);
-  return new Collection(first === '{' ? 'map' : 'list', 'flow', () => {
-    if (source.text.slice(leafStart + 1, leafEnd) === (first === '{' ? '}' : ']')) return [];
-    const node = parseSlice(source, leafStart, leafEnd);
-    return node.type === 'scalar' ? [] : node.entries;
-  });
+  return flowOver(source, leafStart, leafEnd);
 }
