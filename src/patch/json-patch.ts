@@ -58,6 +58,10 @@ export function tokensOf(pointer: string): string[] {
   return Pointer.fromJSON(pointer).tokens.slice(1);
 }
 
+export function pointerTo(path: Path): string {
+  return new Pointer(['', ...path.map(String)]).toString();
+}
+
 export function applyOperations(document: Value, operations: readonly Operation[], copied: Copied): Value {
   // The library cannot replace the root of what it is given.
   const holder = { root: cloneDeep(document) };

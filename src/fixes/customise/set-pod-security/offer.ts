@@ -1,9 +1,9 @@
 // The --patch that a warning offers. Patches run first, so it names the object as the chart renders it.
-import { compileJSONPointer } from 'immutable-json-patch';
 import { escapeRegExp } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { commandLine } from '../../../findings/words.ts';
 import type { Resource } from '../../../manifest/resource.ts';
+import { pointerTo } from '../../../patch/json-patch.ts';
 import { toJson } from '../../../yaml/edit/write.ts';
 import type { Fields, Value } from '../../../yaml/value.ts';
 
@@ -31,8 +31,4 @@ function operationsFor(resource: Resource, path: Path, value: Value | undefined)
 
 function isNamedList(step: string | number): boolean {
   return step === 'containers' || step === 'initContainers' || step === 'volumes';
-}
-
-function pointerTo(path: Path): string {
-  return compileJSONPointer(path.map(String));
 }
