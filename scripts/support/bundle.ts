@@ -4,11 +4,11 @@ import { basename, join } from 'node:path';
 import { buildSync, type BuildOptions } from 'esbuild';
 import { DIST, ROOT } from './paths.ts';
 
-export const CLIENT_BUNDLE = join(DIST, 'kubernetes-client.cjs');
+const PROXY_BUNDLE = join(DIST, 'proxy-agents.cjs');
 /** The binary carries the second bundle as an asset, which this loader reads. */
-export const BINARY_ASSETS = { [basename(CLIENT_BUNDLE)]: CLIENT_BUNDLE };
-export const ASSET_LOADER = './scripts/entries/client-from-asset.cjs';
-const CLIENTS = ['http-proxy-agent', 'https-proxy-agent', 'socks-proxy-agent'];
+export const BINARY_ASSETS = { [basename(PROXY_BUNDLE)]: PROXY_BUNDLE };
+export const ASSET_LOADER = './scripts/entries/proxies-from-asset.cjs';
+const PROXY_AGENTS = ['http-proxy-agent', 'https-proxy-agent', 'socks-proxy-agent'];
 
 /** Gives the files that went in. */
 function bundle(options: BuildOptions): string[] {
@@ -26,18 +26,18 @@ function bundle(options: BuildOptions): string[] {
   return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 }
 
-export function bundleClient(): string[] {
+export function bundleProxyAgents(): string[] {
   const stdin = {
-    contents: CLIENTS.map((name) => `Object.assign(exports, require('${name}'));`).join('\n'),
+    contents: PROXY_AGENTS.map((name) => `Object.assign(exports, require('${name}'));`).join('\n'),
     resolveDir: ROOT,
   };
-  return bundle({ stdin, outfile: CLIENT_BUNDLE, minify: true, mainFields: ['main'] });
+  return bundle({ stdin, outfile: PROXY_BUNDLE, minify: true, mainFields: ['main'] });
 }
 
-/** `clientLoader` stands in for those packages, and fetches the second bundle from wherever it is kept. */
-export function bundleProgram(entry: string, clientLoader: string, options: BuildOptions): string[] {
+/** `proxyLoader` stands in for those packages, and fetches the second bundle from wherever it is kept. */
+export function bundleProgram(entry: string, proxyLoader: string, options: BuildOptions): string[] {
   const alias = {
-    ...Object.fromEntries(CLIENTS.map((name) => [name, clientLoader])),
+    ...Object.fromEntries(PROXY_AGENTS.map((name) => [name, proxyLoader])),
     // The build of `yaml` for Node prints its tokens on stdout when LOG_STREAM or LOG_TOKENS is set.
     yaml: './node_modules/yaml/browser/index.js',
   };

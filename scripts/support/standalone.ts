@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { extract } from 'tar';
 import { commandLine } from '../../src/findings/words.ts';
-import { bundleProgram, CLIENT_BUNDLE } from './bundle.ts';
+import { ASSET_LOADER, BINARY_ASSETS, bundleProgram } from './bundle.ts';
 import { arm64Emulator, canEmulate, EMULATOR_PACKAGES } from './emulator.ts';
 import { CACHE, ROOT } from './paths.ts';
 
@@ -70,15 +70,17 @@ function snapshotTaker(platform: Platform): string | undefined {
     return undefined;
   }
   const script = join(CACHE, 'binary', 'emulated-node');
-  writeFileSync(script, `#!/bin/sh\nexec ${commandLine([...arm64Emulator(), nodeOf(platform)])} "$@"\n`, { mode: 0o755 });
+  writeFileSync(script, `#!/bin/sh\nexec ${commandLine([...arm64Emulator(), nodeOf(platform)])} "$@"\n`, {
+    mode: 0o755,
+  });
   return script;
 }
 
-/** Needs the client's bundle, which `npm run build` makes. */
+/** Needs the proxy agents' bundle, which `npm run build` makes. */
 export function buildStandalone(platform: Platform, output: string): void {
   const host = hostPlatform();
   const entry = join(CACHE, 'binary', 'helm-fixup.cjs');
-  bundleProgram('scripts/entries/binary.ts', './scripts/entries/client-from-asset.cjs', {
+  bundleProgram('scripts/entries/binary.ts', ASSET_LOADER, {
     outfile: entry,
     minify: true,
   });
@@ -96,7 +98,7 @@ export function buildStandalone(platform: Platform, output: string): void {
         // Else the user's NODE_OPTIONS would apply.
         execArgvExtension: 'none',
         execArgv: V8_FLAGS,
-        assets: { 'kubernetes-client.cjs': CLIENT_BUNDLE },
+        assets: BINARY_ASSETS,
       },
       targets: [
         { nodeRange: `node${NODE_VERSION}`, platform: PLATFORMS[platform].pkg, arch: platform.split('-')[1], output },

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chunk } from 'lodash-es';
 import * as v from 'valibot';
 import { Failure, reasonOf, TRY_AGAIN } from '../findings/failure.ts';
-import { sessionOf } from './connection/session.ts';
+import { connectionTo } from './connection/index.ts';
 import type { Target } from './kubeconfig.ts';
 
 export interface Request<Reply = never> {
@@ -97,7 +97,7 @@ export class Client {
     try {
       this.signal.throwIfAborted();
       const headers = { Accept: accept, 'Content-Type': contentType };
-      const answer = await sessionOf(this.target).ask(path, { method, headers, body }, this.signal);
+      const answer = await connectionTo(this.target).ask(path, { method, headers, body }, this.signal);
       return { ...answer, retryAfter: Number(answer.headers['retry-after']) };
     } catch (error) {
       if (error instanceof Failure) throw error;

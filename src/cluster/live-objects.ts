@@ -11,8 +11,6 @@ export interface LiveMetadata {
   readonly managedFields?: readonly { readonly manager: string }[];
 }
 
-export type { ResourceList } from './discovery.ts';
-
 export const LIVE_METADATA = v.looseObject({
   name: v.string(),
   annotations: v.optional(v.record(v.string(), v.string())),

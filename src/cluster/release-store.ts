@@ -72,10 +72,15 @@ export class ReleaseStore {
     await this.write('POST', this.path, fresh, release);
   }
 
-  /** Fails if the revision has changed since it was read. */
-  async update({ holder, release }: Revision): Promise<void> {
-    const metadata = { ...holder.metadata, labels: { ...holder.metadata.labels, modifiedAt: now() } };
-    await this.write('PUT', `${this.path}/${metadata.name}`, { ...holder, metadata }, release);
+  /** Marks each earlier revision that is still deployed. It fails if one changes meanwhile. */
+  async supersedeBefore(revision: number): Promise<void> {
+    for (const each of await this.history()) {
+      if (each.revision >= revision || each.status !== 'deployed') continue;
+      const { holder, release } = await this.read(each.revision);
+      const metadata = { ...holder.metadata, labels: { ...holder.metadata.labels, modifiedAt: now() } };
+      const info = { ...release.info, status: 'superseded' };
+      await this.write('PUT', `${this.path}/${metadata.name}`, { ...holder, metadata }, { ...release, info });
+    }
   }
 
   private async write(

@@ -2,7 +2,7 @@ import type { FlagName } from '../config/flags.ts';
 import type { Finding } from '../findings/finding.ts';
 import { formatCheck } from '../output/check.ts';
 import { flagsBut, type Command } from './command.ts';
-import { transformInput } from './filter/context.ts';
+import { transformInput, warnIfEmpty } from './filter/context.ts';
 import { startRun } from './filter/run.ts';
 
 /** They act on files, programs or a cluster, which `check` leaves alone. */
@@ -25,10 +25,7 @@ Examples:
     const run = startRun(invocation, invocation.layers(), { kind: 'person' });
     const { findings, settings, options } = run;
     const transformed = await transformInput(invocation.readStdin(), run);
-    findings.step('read', (recorder) => {
-      if (transformed.input.length > 0) return;
-      recorder.warn('the input holds no object', 'Check that the command before this one succeeded.');
-    });
+    findings.step('read', (recorder) => warnIfEmpty(transformed.input, recorder));
     findings.step('deliver', () => {
       invocation.report();
       if (options.config.quiet || invocation.reportsOnStdout) return;

@@ -9,7 +9,8 @@ import type { ImageOptions } from '../fixes/customise/options.ts';
 import { fullImage } from '../kubernetes/images.ts';
 import { resourcesOver } from '../manifest/resource.ts';
 import { flagsBut, type Command } from './command.ts';
-import { transformInput } from './filter/context.ts';
+import { injectNamespace } from '../fixes/repair/inject-namespace.ts';
+import { transformInput, warnIfEmpty } from './filter/context.ts';
 import { enforceStrict } from './filter/prepare.ts';
 import { startRun } from './filter/run.ts';
 
@@ -35,11 +36,13 @@ Examples:
   async run(invocation) {
     const run = startRun(invocation, invocation.layers(), { kind: 'person' });
     const { findings, settings, messages } = run;
-    const withoutRules = { ...run, settings: { ...settings, images: [], registries: [] } };
-    const { input, objects } = await transformInput(invocation.readStdin(), withoutRules);
+    // No image depends on the namespace that is filled in, so none need be named.
+    const skip = [...settings.skip, injectNamespace.name];
+    const withoutRules = { ...run, settings: { ...settings, skip, images: [], registries: [] } };
+    const known = { checksInstallOrder: false };
+    const { input, objects } = await transformInput(invocation.readStdin(), withoutRules, known);
     const uses = findings.step(replaceImages.name, (recorder) => {
-      if (input.length === 0)
-        recorder.warn('the input holds no object', 'Check that the command before this one succeeded.');
+      warnIfEmpty(input, recorder);
       return replaceImagesIn(resourcesOver(objects, recorder), settings);
     });
     enforceStrict(run);

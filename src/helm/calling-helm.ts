@@ -71,6 +71,13 @@ export class CallingHelm {
     return this.verb !== 'template' && !this.commandLine.isOn('dry-run');
   }
 
+  /** Whether Helm itself needs the cluster for this command. Helm 4 rehearses an install without one. */
+  get asksCluster(): boolean {
+    const { verb, commandLine } = this;
+    if (this.writesToCluster || verb === 'upgrade' || commandLine.value('dry-run') === 'server') return true;
+    return verb === 'template' ? commandLine.isOn('validate') : this.major === 3;
+  }
+
   /** The release namespace, where Helm was told it. Otherwise its kubeconfig decides: see `namespaceOfHelm`. */
   get namedNamespace(): string | undefined {
     return (this.call.namespace ?? this.commandLine.value('namespace') ?? this.call.env.HELM_NAMESPACE) || undefined;

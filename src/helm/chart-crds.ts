@@ -2,18 +2,15 @@ import { resolve } from 'node:path';
 import { Failure } from '../findings/failure.ts';
 import { kindOfPath } from '../system/files.ts';
 import { runProgram } from '../system/programs.ts';
+import { FETCH_FLAGS, HOME_FLAGS } from './arguments.ts';
 import type { CallingHelm } from './calling-helm.ts';
 
 const FETCH_SECONDS = 300;
-const HELM_HOME_FLAGS = ['registry-config', 'repository-cache', 'repository-config'];
-/** They pick and fetch the calling Helm's own chart, and would be wrong, or leak a password, for any other. */
-const CHART_FLAGS = `version devel repo username password pass-credentials ca-file cert-file key-file
-  insecure-skip-tls-verify plain-http verify keyring`.split(/\s+/);
 
 /** The files in the crds/ folders of a chart and its subcharts, as one stream. */
 export function chartCrds(chart: string, helm: CallingHelm | undefined): string {
   const isReleased = helm?.commandLine.operands.at(-1) === chart;
-  const flags = helm?.commandLine.repeat(isReleased ? [...HELM_HOME_FLAGS, ...CHART_FLAGS] : HELM_HOME_FLAGS) ?? [];
+  const flags = helm?.commandLine.repeat(isReleased ? [...HOME_FLAGS, ...FETCH_FLAGS] : HOME_FLAGS) ?? [];
   const args = ['show', 'crds', ...flags, '--', kindOfPath(chart) ? resolve(chart) : chart];
   const { stdout, problem } =
     helm?.run(args, FETCH_SECONDS) ?? runProgram('helm', args, { timeoutSeconds: FETCH_SECONDS });

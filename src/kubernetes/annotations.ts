@@ -1,4 +1,4 @@
-import { FILENAME_MARKER } from '../yaml/document.ts';
+import { FILENAME_MARKER } from './origin.ts';
 import type { ObjectView } from './group-kind.ts';
 
 export const RESOURCE_POLICY = 'helm.sh/resource-policy';

@@ -10,6 +10,10 @@ export function isSubdomain(name: string): boolean {
   return name.length <= 253 && name.split('.').every((label) => LABEL.test(label));
 }
 
+export function isLabelValue(value: string): boolean {
+  return /^(?:[a-z0-9](?:[-\w.]{0,61}[a-z0-9])?)?$/i.test(value);
+}
+
 /** Unlike a label's, an annotation's key may have capitals in its prefix. */
 export function isAnnotationKey(key: string): boolean {
   const slash = key.indexOf('/');

@@ -5,7 +5,7 @@ import { groupOf } from '../kubernetes/group-kind.ts';
 import type { ReleaseNamespace } from '../kubernetes/release-namespace.ts';
 import { isBuiltIn, type Scopes } from '../kubernetes/scopes.ts';
 import { meets, type Requirement } from '../kubernetes/selector-text.ts';
-import { FILENAME_MARKER } from '../yaml/document.ts';
+import { FILENAME_MARKER } from '../kubernetes/origin.ts';
 import type { Resource } from './resource.ts';
 
 /** A string is matched exactly. */

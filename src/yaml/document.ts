@@ -8,9 +8,6 @@ import { scalarOf } from './scalar.ts';
 import { duplicate, type Entry, type Node, type Source } from './tree.ts';
 import { readsAs, valueOf } from './value.ts';
 
-/** @deprecated Import it from kubernetes/origin.ts. */
-export const FILENAME_MARKER = 'postrenderer.helm.sh/postrender-filename';
-
 /** Line breaks to Go but not to `yaml`. Each is one character, so a view with LF in its place keeps every offset. */
 const GO_BREAKS = /\r(?!\n)|[\x85\u2028\u2029]/g;
 const DOCUMENT_MARKER = /\n(?:\.\.\.|---)\s/;

@@ -100,7 +100,7 @@ describe('packages', () => {
       'bin/package.json',
       'dist/THIRD-PARTY-NOTICES.txt',
       'dist/helm-fixup.cjs',
-      'dist/kubernetes-client.cjs',
+      'dist/proxy-agents.cjs',
       'docs/config.schema.json',
       'package.json',
     ]);

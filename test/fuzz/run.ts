@@ -5,18 +5,22 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
+import { omit } from 'lodash-es';
 import { CACHE, isolatedEnv } from '../../scripts/support/paths.ts';
 import { tool } from '../../scripts/support/tools.ts';
 import { Failure } from '../../src/findings/failure.ts';
 import { objectsIn, readStream, writeStream } from '../../src/manifest/stream.ts';
 import { folderWith } from '../support/files.ts';
 import { differences, jsonObjects } from '../support/kubectl-reading.ts';
+import { editChoices, editOf, type Choices } from '../support/random-edits.ts';
 import { manifest, styled } from '../support/styled-yaml.ts';
 
 const [rounds = 50, firstSeed = 1] = process.argv.slice(2).map(Number);
 const PER_ROUND = 2000;
 const HANG_MILLISECONDS = 5000;
 const FOUND = join(CACHE, 'fuzz');
+/** kubectl reads these in its own way. */
+const FIXED = ['id', 'apiVersion', 'kind', 'metadata'];
 const PIECES = [
   ...' \n\t\r:-#"\'|>{}[],&*!?\\%@`+1x\x85\u2028\ufeff',
   ': ',
@@ -59,8 +63,8 @@ function kubectlReadsEach(texts: (string | undefined)[]) {
   return new Map(jsonObjects(stdout.toString()).map((object) => [object.id, object]));
 }
 
-/** One edit of each kind that the fixes make. Undefined where we refuse the text. */
-function repair(text: string) {
+/** The edits of a default run, and then structural ones at random. Undefined where we refuse the text. */
+function repair(text: string, sequence: Choices[]) {
   try {
     const parts = readStream(Buffer.from(text), 'fuzz');
     const [resource, second] = objectsIn(parts);
@@ -70,8 +74,13 @@ function repair(text: string) {
     );
     resource.set(['metadata', 'namespace'], 'no');
     resource.delete(['metadata', 'labels']);
-    resource.delete(['before']);
-    return { reading, output: writeStream(parts).join('') };
+    let wanted = { ...reading, metadata: { ...omit(reading.metadata, ['labels']), namespace: 'no' } };
+    for (const choices of sequence) {
+      const edit = editOf(wanted, choices, FIXED);
+      edit.apply(resource);
+      wanted = edit.wanted;
+    }
+    return { reading, wanted, output: writeStream(parts).join('') };
   } catch (error) {
     if (error instanceof Failure) return undefined;
     throw error;
@@ -96,11 +105,11 @@ for (let seed = firstSeed; seed < firstSeed + rounds; seed++) {
   const texts = fc
     .sample(mutants, { seed, numRuns: PER_ROUND })
     .map(([{ text }, mutations], id) => `#\n${mutations.reduce(mutate, text).replace('ID', `i${id}i`)}`.toWellFormed());
-  const ours = texts.map((text) => {
+  const sequences = fc.sample(fc.array(editChoices, { minLength: 1, maxLength: 3 }), { seed, numRuns: PER_ROUND });
+  const ours = texts.map((text, id) => {
     try {
-      return runInNewContext('repair(text)', { repair, text }, { timeout: HANG_MILLISECONDS }) as ReturnType<
-        typeof repair
-      >;
+      const run = () => repair(text, sequences[id]);
+      return runInNewContext('run()', { run }, { timeout: HANG_MILLISECONDS }) as ReturnType<typeof repair>;
     } catch (error) {
       return void fault(
         (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? 'hang' : 'crash',
@@ -120,11 +129,9 @@ for (let seed = firstSeed; seed < firstSeed + rounds; seed++) {
     // kubectl drops a namespace that is empty or no string.
     if (!theirs.metadata?.namespace) delete own.reading.metadata?.namespace;
     if (!isDeepStrictEqual(own.reading, theirs)) return fault('misread', text, differences(theirs, own.reading)[0]);
-    const wanted = { ...theirs, metadata: { ...theirs.metadata, namespace: 'no' } };
-    delete wanted.metadata.labels;
-    delete wanted.before;
-    if (!isDeepStrictEqual(after.get(`i${id}i`), wanted))
-      fault('misedit', text, differences(wanted, after.get(`i${id}i`))[0]);
+    const edited = after.get(`i${id}i`);
+    if (!isDeepStrictEqual(edited, own.wanted))
+      fault('misedit', text, [differences(own.wanted, edited)[0], own.output]);
   });
 }
 console.log(totals);

@@ -68,6 +68,15 @@ export class Layout {
     return [start, end];
   }
 
+  /** A comment may stand between an entry in brackets and its comma. */
+  private commasAround(parent: any, item: any): Range[] {
+    const commas: number[] = parent.srcToken.items.flatMap((each: any) =>
+      each.start.flatMap(({ type, offset }: any) => (type === 'comma' ? offset : [])),
+    );
+    const index = parent.items.indexOf(item);
+    return commas.slice(Math.max(index - 1, 0), index + 1).map((at): Range => [at, at + 1]);
+  }
+
   private endOf(item: any): number {
     if (isPair(item)) return this.endOf(item.value ?? item.key);
     if (isCollection(item) && !item.flow) return this.endOf(item.items.at(-1));
@@ -87,7 +96,8 @@ export class Layout {
       if (path.length === 0) return void ranges.push([0, this.text.length]);
       const parent = this.nodeAt(path.slice(0, -1));
       if (!isCollection(parent) || parent.items.some(isMerge)) return entry(path.slice(0, -1));
-      for (const item of this.itemsAt(parent, path.at(-1)!)) ranges.push(this.extentOf(parent, item, isMoved));
+      for (const item of this.itemsAt(parent, path.at(-1)!))
+        ranges.push(this.extentOf(parent, item, isMoved), ...this.commasAround(parent, item));
     };
     const addition = (path: Path): void => {
       const node = this.nodeAt(path);

@@ -14,7 +14,7 @@ export const editChoices = fc.record({
   value: data,
   whole: fc.boolean(),
 });
-type Choices = typeof editChoices extends fc.Arbitrary<infer T> ? T : never;
+export type Choices = typeof editChoices extends fc.Arbitrary<infer T> ? T : never;
 
 export interface Edit {
   action: (typeof ACTIONS)[number];

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parse, parseAllDocuments } from 'yaml';
+import { parse } from 'yaml';
 import { ok } from '../support/exec.ts';
 import { example, folderWith, textOf } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';
@@ -139,13 +139,4 @@ it('a second run with any image options changes nothing', async () => {
     }),
     { seed: 1, numRuns: 300 },
   );
-});
-
-it('reads no schema of a CRD', async () => {
-  const head = object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'carts.shop.example');
-  const schema = 'spec:\n  versions:\n    - schema:\n        image: a: quay.io/shop/web:1\n';
-  const crd = head + schema;
-  const { stdout } = await ok(fixup([...SHOP, '--config', example('policy.yaml')], crd));
-  expect(stdout).toContain(schema);
-  expect(parseAllDocuments(crd)[0].errors).not.toEqual([]);
 });

@@ -20,7 +20,7 @@ export async function conformFacts(
 ): Promise<Pick<Destination, 'applyMethod' | 'openApi'>> {
   const applyMethod = context.applyMethod === 'unknown' ? applyMethodOf(run.caller) : context.applyMethod;
   const helm = helmOf(run.caller);
-  if (run.settings.kubeContext === undefined && !(helm && asksCluster(helm))) return { applyMethod };
+  if (run.settings.kubeContext === undefined && !helm?.asksCluster) return { applyMethod };
   const target = await run.target();
   // The bundled table may be older than the cluster, and would then take fields out that work.
   if (target instanceof Failure)
@@ -42,13 +42,6 @@ function applyMethodOf(caller: Caller): Destination['applyMethod'] {
     if (error instanceof Failure) return 'client-side';
     throw error;
   }
-}
-
-/** Whether Helm itself needs the cluster for this command. */
-function asksCluster(helm: CallingHelm): boolean {
-  const { verb, commandLine } = helm;
-  if (commandLine.value('dry-run') === 'server' || commandLine.isOn('validate')) return true;
-  return verb === 'upgrade' || (verb === 'install' && (helm.writesToCluster || helm.major === 3));
 }
 
 function objectsToConform(input: Buffer, { settings }: Run, { crdSources }: Context): KubeObject[] {

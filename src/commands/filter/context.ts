@@ -1,6 +1,7 @@
 // Gathers what the transform must know of the world, and runs it.
 import { readCrdSource } from '../../crds/sources.ts';
 import { transform, type Context, type Transformed } from '../../engine/transform.ts';
+import type { Recorder } from '../../findings/recorder.ts';
 import { helmOf } from '../../helm/caller.ts';
 import { storedIfReadable } from '../../helm/stored-release.ts';
 import { conformFacts } from './conform-facts.ts';
@@ -25,4 +26,10 @@ export async function transformInput(input: Buffer, run: Run, known: Partial<Con
   const transformed = transform(input, settings, { ...context, ...facts });
   findings.include(transformed.findings);
   return transformed;
+}
+
+/** For a command that a person pipes into, where empty input means that the command before it failed. */
+export function warnIfEmpty(input: readonly unknown[], recorder: Recorder): void {
+  if (input.length === 0)
+    recorder.warn('the input holds no object', 'Check that the command before this one succeeded.');
 }

@@ -22,7 +22,7 @@ export const READ_SECONDS = 30;
 
 /** Undefined where Helm itself asks no cluster. */
 export async function readCluster(run: Run, helm: CallingHelm): Promise<Cluster | undefined> {
-  if (!asksCluster(helm)) return undefined;
+  if (!helm.asksCluster) return undefined;
   const target = await run.target();
   if (target instanceof Failure) {
     throw new Failure(target.message, "Check Helm's --kubeconfig and --kube-context.");
@@ -33,12 +33,6 @@ export async function readCluster(run: Run, helm: CallingHelm): Promise<Cluster 
     readNamespace(client, run.namespace.required()),
   ]);
   return { target, served, releaseNamespace };
-}
-
-function asksCluster(helm: CallingHelm): boolean {
-  const { verb, commandLine } = helm;
-  if (helm.writesToCluster || verb === 'upgrade' || commandLine.value('dry-run') === 'server') return true;
-  return verb === 'template' ? commandLine.isOn('validate') : helm.major === 3;
 }
 
 export async function readNamespace(client: Client, name: string): Promise<LiveNamespace> {

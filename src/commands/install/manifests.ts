@@ -7,7 +7,7 @@ import type { KubeObject } from '../../manifest/object.ts';
 import { Resource } from '../../manifest/resource.ts';
 import { standaloneText } from '../../manifest/standalone.ts';
 import { objectsIn, readStream, writeStream, type Part } from '../../manifest/stream.ts';
-import { FILENAME_MARKER } from '../../yaml/document.ts';
+import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
 import type { FolderObject } from './chart-crds.ts';
 
 /** It leaves out the namespace, which the repairs fill in, and the group, which a conversion may change. */

@@ -1,17 +1,16 @@
 import { HOOK } from '../../kubernetes/annotations.ts';
-import { isAnnotationKey } from '../../kubernetes/names.ts';
-import { FILENAME_MARKER } from '../../yaml/document.ts';
+import { isAnnotationKey, isLabelValue } from '../../kubernetes/names.ts';
+import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
 import type { Refuse } from './refuse.ts';
 
 const KEY_RULE =
   'A key is an optional DNS name and a slash, then up to 63 letters, digits, "-", "_" or ".", with a letter or digit at each end.';
-const LABEL_VALUE = /^(?:[a-z0-9](?:[-\w.]{0,61}[a-z0-9])?)?$/i;
 
 export function readLabels(texts: readonly string[], refuse: Refuse): Map<string, string> {
   const labels = readPairs(texts, refuse);
   for (const [key, value] of labels) {
     if (/[A-Z].*\//.test(key)) refuse(`${key} has capitals before its slash`, 'Write that part in lower case.', [key]);
-    if (!LABEL_VALUE.test(value)) {
+    if (!isLabelValue(value)) {
       const remedy =
         'A label takes up to 63 letters, digits, "-", "_" or ".", with a letter or digit at each end. An annotation takes any text.';
       refuse(`${key} has a value that Kubernetes refuses`, remedy, [key]);

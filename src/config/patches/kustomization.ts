@@ -4,7 +4,7 @@ import { UsageFailure } from '../../findings/failure.ts';
 import { nearest } from '../../findings/nearest.ts';
 import { commandLine, someOf } from '../../findings/words.ts';
 import type { PatchSet, ResourceFile } from '../../fixes/customise/apply-patches/options.ts';
-import { FILENAME_MARKER } from '../../yaml/document.ts';
+import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
 import { isHelmRelease, readHelmRelease } from './flux.ts';
 import type { Given } from './given.ts';
 import type { Reading } from './reading.ts';

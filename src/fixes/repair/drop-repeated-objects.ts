@@ -3,7 +3,7 @@ import { omit } from 'lodash-es';
 import { isHook } from '../../kubernetes/annotations.ts';
 import type { Resource } from '../../manifest/resource.ts';
 import { isFromCrdsFolder } from '../../manifest/stream.ts';
-import { FILENAME_MARKER } from '../../yaml/document.ts';
+import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
 import type { Fix } from '../fix.ts';
 

@@ -93,10 +93,3 @@ export interface PatchSet {
 export interface PatchOptions {
   readonly patches: readonly PatchSet[];
 }
-
-/** The same patches for a part of a release, such as its hooks. A target may be elsewhere, and no resource is added. */
-export function forPart(patches: readonly PatchSet[]): PatchSet[] {
-  const lenient = (step: Step): Step[] =>
-    step.type === 'warning' ? [] : ['ifUnmatched' in step ? { ...step, ifUnmatched: 'nothing' } : step];
-  return patches.map((set) => ({ ...set, resources: [], steps: set.steps.flatMap(lenient) }));
-}

@@ -9,7 +9,7 @@ import { isDirective } from '../../../patch/directives.ts';
 import { PatchFault } from '../../../patch/fault.ts';
 import { applyOperations, tokensOf, type Copied } from '../../../patch/json-patch.ts';
 import { strategicMerge, type ScalarRule } from '../../../patch/strategic-merge.ts';
-import { FILENAME_MARKER } from '../../../yaml/document.ts';
+import { FILENAME_MARKER } from '../../../kubernetes/origin.ts';
 import { toJson } from '../../../yaml/edit/write.ts';
 import { nodeAt } from '../../../yaml/tree.ts';
 import { isFields, type Fields, type Value } from '../../../yaml/value.ts';

@@ -2,13 +2,13 @@
 import { groupBy } from 'lodash-es';
 import { EACH, endsWith, type Path, type Pattern } from '../../../findings/path.ts';
 import { isCrd } from '../../../kubernetes/crd.ts';
+import { isLabelValue } from '../../../kubernetes/names.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import { selectorsOf, valueHoldersOf } from '../../../kubernetes/selectors.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import { CORRECT_IT, replaceFaulty } from './repairs.ts';
 
 const MAX_LENGTH = 63;
-const VALID = /^(?:[a-z0-9](?:[-\w.]{0,61}[a-z0-9])?)?$/i;
 const ANY_KEY = /^/;
 const LABEL: Pattern = ['metadata', 'labels', ANY_KEY];
 /** In a custom resource these may or may not hold label values. */
@@ -27,7 +27,7 @@ interface Use {
 export function repairLabelValues(resources: readonly Resource[]): void {
   const labels = resources.flatMap((resource) => usesAt(resource, labelPaths(resource)));
   const selectors = resources.flatMap((resource) => usesAt(resource, selectorPaths(resource)));
-  const faulty = [...labels, ...selectors].filter(({ value }) => !VALID.test(value));
+  const faulty = [...labels, ...selectors].filter(({ value }) => !isLabelValue(value));
   if (faulty.length === 0) return;
   const values = new Set(faulty.map(({ value }) => value));
   const copies = resources
@@ -55,7 +55,7 @@ function repair({ resource, path, value }: Use, wouldMerge: boolean): void {
   const valid = repaired(value);
   const isLong = value.length > MAX_LENGTH;
   const fault = isLong ? `the label value is over ${MAX_LENGTH} characters` : 'a label value cannot hold "+"';
-  if (valid === '' || !VALID.test(valid)) {
+  if (valid === '' || !isLabelValue(valid)) {
     resource.warn(path, 'a label value is letters and digits, with "-", "_" or "." between them; left it', CORRECT_IT);
   } else if (wouldMerge) {
     resource.warn(path, `${fault}; left it, since a selector could no longer tell it from another`, CORRECT_IT);

@@ -5,6 +5,7 @@ import { groupOf } from '../../../kubernetes/group-kind.ts';
 import { removedApi } from '../../../kubernetes/removed-apis.ts';
 import { KUBERNETES_VERSION } from '../../../kubernetes/schemas/table.ts';
 import type { Resource } from '../../../manifest/resource.ts';
+import { pointerTo } from '../../../patch/json-patch.ts';
 import { likelyPlaces } from './intent.ts';
 import { refuseUsersOwn, TELL_AUTHORS, warnOfRepair, type Conforming } from './repairs.ts';
 
@@ -91,8 +92,4 @@ function movesOf(resource: Resource, stray: Stray): object[] {
     from: pointerTo(stray.path),
     path: pointerTo(place),
   }));
-}
-
-function pointerTo(path: Path): string {
-  return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }

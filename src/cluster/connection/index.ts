@@ -22,15 +22,15 @@ interface SignedIn extends Granted {
 }
 
 /** All clients of one target share it, so that a credential plugin runs once. */
-const sessions = new WeakMap<Target, Session>();
+const connections = new WeakMap<Target, Connection>();
 
-export function sessionOf(target: Target): Session {
-  const session = sessions.get(target) ?? new Session(target);
-  sessions.set(target, session);
-  return session;
+export function connectionTo(target: Target): Connection {
+  const connection = connections.get(target) ?? new Connection(target);
+  connections.set(target, connection);
+  return connection;
 }
 
-export class Session {
+export class Connection {
   private current: Promise<SignedIn> | undefined;
 
   constructor(private readonly target: Target) {}
