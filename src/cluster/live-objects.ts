@@ -23,12 +23,12 @@ export type Versions = 'any version' | 'own version';
 /** Without the body, which for a CRD can be megabytes. */
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json';
 
-/** The metadata of each live object; undefined where it is absent, or its kind is not served in a version that counts. */
+/** The metadata of each live object; null where it is absent, and undefined where its kind is not served in a version that counts. */
 export async function readLive(
   client: Client,
   ids: readonly ObjectId[],
   counts: Versions = 'any version',
-): Promise<(LiveMetadata | undefined)[]> {
+): Promise<(LiveMetadata | null | undefined)[]> {
   // This must succeed, or a 404 from something that is no API server would pass for an absent object.
   const { groups } = await client.send({ path: '/apis', shape: GROUP_LIST });
   const listOf = memoize((base: string) => client.find({ path: base, shape: RESOURCE_LIST }));
@@ -47,8 +47,8 @@ export async function readLive(
       if (!served) continue;
       const within = served.namespaced ? `/namespaces/${encodeURIComponent(namespace ?? '')}` : '';
       const path = `${base}${within}/${served.name}/${encodeURIComponent(name)}`;
-      return (await client.find({ path, accept: METADATA_ONLY, shape: v.object({ metadata: LIVE_METADATA }) }))
-        ?.metadata;
+      const found = await client.find({ path, accept: METADATA_ONLY, shape: v.object({ metadata: LIVE_METADATA }) });
+      return found?.metadata ?? null;
     }
     return undefined;
   });

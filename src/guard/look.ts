@@ -16,8 +16,8 @@ export interface Unchecked {
 }
 
 interface Sight {
-  /** In the order that was asked for; undefined for an object that is not live. */
-  readonly live: readonly (LiveMetadata | undefined)[];
+  /** In the order that was asked for, as `readLive` gives them. */
+  readonly live: readonly (LiveMetadata | null | undefined)[];
   readonly unchecked?: Unchecked;
   readonly context?: string;
 }

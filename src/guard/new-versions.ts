@@ -24,7 +24,7 @@ interface VersionChange {
 export async function refuseNewVersions(helm: CallingHelm, run: Streams & Looking): Promise<void> {
   const changes = helm.major === 4 ? versionChanges(helm, run) : [];
   if (changes.length === 0 || !helm.isBefore(MENDED_IN)) return;
-  // Where the old version is no longer served, Helm stops by itself.
+  // Where the old version is no longer served, Helm stops by itself. An object that is absent it creates, and deletes.
   const { live, unchecked, context } = await look(
     changes.map(({ id }) => id),
     run,
@@ -32,7 +32,7 @@ export async function refuseNewVersions(helm: CallingHelm, run: Streams & Lookin
   );
   const exposed = changes.filter(({ keepsMark }, index) => {
     const found = live[index];
-    return unchecked ?? (found && !(keepsMark && found.annotations?.[RESOURCE_POLICY] === 'keep'));
+    return unchecked ?? (found !== undefined && !(keepsMark && found?.annotations?.[RESOURCE_POLICY] === 'keep'));
   });
   if (exposed.length === 0) return;
   const names = someOf(
@@ -43,7 +43,7 @@ export async function refuseNewVersions(helm: CallingHelm, run: Streams & Lookin
   const message = unchecked
     ? `refused: this upgrade could delete ${names}, since ${cause}. That cannot be checked, because ${unchecked.reason}`
     : `refused: this upgrade would delete ${names}, since ${cause}`;
-  const canMark = !unchecked && exposed.every(({ keepsMark }) => keepsMark);
+  const canMark = !unchecked && !live.includes(null) && exposed.every(({ keepsMark }) => keepsMark);
   const marking = annotateCommands(
     exposed.map(({ id }) => id),
     context,

@@ -31,7 +31,7 @@ describe.each(HELMS)('%s', (helm) => {
   it('installs a CRD and its object in one command, and uninstall leaves the CRD', async () => {
     const { user } = cluster;
     const install = ['install', 'jobs', example('charts/queue-operator')];
-    expect(await failed(user.fixed(install))).toMatch(/Use --crds apply[^]*no matches for kind "Queue"/);
+    expect(await failed(user.fixed(install))).toMatch(/or --crds apply[^]*no matches for kind "Queue"/);
     await ok(user.fixed(install, APPLY));
     expect((await user.live('queue/jobs')).spec).toEqual({ partitions: 3 });
     await ok(user.helm('uninstall', 'jobs'));

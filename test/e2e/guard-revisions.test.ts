@@ -105,14 +105,16 @@ describe('an apiVersion that changes', () => {
     },
   );
 
-  it('passes where the new manifest has the mark, or the object is gone', async () => {
+  it('passes where the new manifest has the mark, and not where the object is gone', async () => {
     const { user, name, upgrade, uid } = await installed('helm4.1.0', [inVersion('v1'), scaler('v1')]);
     const before = await uid(WIDGET);
     await ok(upgrade([inVersion('v2', KEEP), scaler('v1')]));
     expect(await uid(WIDGET)).toBe(before);
     await user.kubectl(['delete', 'hpa/web', '-n', name]);
-    await ok(upgrade([inVersion('v2', KEEP), scaler('v2')]));
-    expect(await uid('hpa/web')).toBeDefined();
+    const next = [inVersion('v2', KEEP), scaler('v2')];
+    expect(await failed(upgrade(next))).toContain('would delete HorizontalPodAutoscaler');
+    await ok(upgrade(next, ['--no-guard']));
+    expect(await uid('hpa/web')).toBeUndefined();
   });
 
   it.for([

@@ -33,8 +33,8 @@ function execFault({ command, apiVersion, env = [], interactiveMode }: Exec): st
   if (!command) return 'exec has no command';
   if (!apiVersion) return 'exec has no apiVersion';
   if (env.some(({ name }) => name === '')) return 'a variable of exec has no name';
-  const mode = interactiveMode ?? (/\/v1(?:alpha|beta)1$/.test(apiVersion) ? 'IfAvailable' : '');
-  return INTERACTIVE_MODES.includes(mode)
+  // Go demands the mode in v1. It is never used here, and command lines that work without it must go on working.
+  return INTERACTIVE_MODES.includes(interactiveMode ?? 'Never')
     ? undefined
     : `the interactiveMode of exec is none of ${INTERACTIVE_MODES.join(', ')}`;
 }

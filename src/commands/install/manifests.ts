@@ -55,7 +55,7 @@ export class Delivery {
   }
 
   /** For `template --include-crds`: they come first, and Helm 4 names their files as Helm 3 does. */
-  showFolders(major: 3 | 4): void {
+  withFoldersShown(major: 3 | 4): string {
     const shown = new Set(this.fromFolders);
     const isShown = ({ objects }: Part): boolean => objects.some((object) => shown.has(object));
     this.parts.sort((a, b) => Number(isShown(b)) - Number(isShown(a)));
@@ -64,6 +64,9 @@ export class Delivery {
       // Charts for Helm 2 have `crd-install` here, and Helm 4 would leave out the object as a hook that it does not know.
       object.delete(['metadata', 'annotations', HOOK]);
     }
+    // Helm 4 writes that comment itself.
+    const comments = new Set(major === 4 ? this.fromFolders.map(({ source }) => `# Source: ${source}\n`) : []);
+    return this.without([]).replace(/(?<=^---\n)# Source: .*\n/gm, (line) => (comments.has(line) ? '' : line));
   }
 
   without(leftOut: readonly KubeObject[]): string {

@@ -73,10 +73,9 @@ export async function plan(
   );
   findings.step('crds', (recorder) => staying.forEach((object) => delivery.keepInRelease(object, recorder)));
   if (request.verb === 'template') {
-    if (!request.flags.commandLine.isOn('include-crds'))
-      return { prepared, heldBack: [], output: delivery.without(apart) };
-    delivery.showFolders(helm.major);
-    return { prepared, heldBack: [], output: delivery.without([]) };
+    const showsFolders = request.flags.commandLine.isOn('include-crds');
+    const output = showsFolders ? delivery.withFoldersShown(helm.major) : delivery.without(apart);
+    return { prepared, heldBack: [], output };
   }
   if (!cluster) return { prepared, heldBack: [], output: delivery.without(apart) };
 
