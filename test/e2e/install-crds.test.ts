@@ -96,6 +96,16 @@ describe.each(HELMS)('%s', (helm) => {
       expect((await ok(fixup('template', chart))).stdout).not.toContain('CustomResourceDefinition');
     });
 
+    it('takes nothing along that belongs in the release', async () => {
+      const kustomization = folderWith({
+        'kustomization.yaml': 'resources: [all.yaml, more.yaml]\n',
+        'more.yaml': configMap('added'),
+      });
+      await ok(fixup('install', 'along', chartOf([configMap('along')], [crd('along.example')]), '--kustomize', kustomization));
+      const { stdout } = await ok(cluster.user.helm('get', 'manifest', 'along'));
+      expect(stdout.match(/(?<=^ {2}name: ).*/gm)!.sort()).toEqual(['added', 'along', 'along-helm-fixup-options']);
+    });
+
     it('does not take a CRD out of a release that had it as a template', async () => {
       const { user } = cluster;
       await ok(fixup('install', 'c', chartOf([crd('c.example'), widget('c.example')])));

@@ -8,6 +8,7 @@ import { Resource } from '../../manifest/resource.ts';
 import { standaloneText } from '../../manifest/standalone.ts';
 import { objectsIn, readStream, writeStream, type Part } from '../../manifest/stream.ts';
 import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
+import { sourceCommentOf } from '../../manifest/templates.ts';
 import type { FolderObject } from './chart-crds.ts';
 
 /** It leaves out the namespace, which the repairs fill in, and the group, which a conversion may change. */
@@ -43,10 +44,12 @@ export class Delivery {
     this.objects = objectsIn(this.parts);
     const sources = new Set(fromFolders.map(({ source }) => source));
     const names = new Set(fromFolders.map(({ object }) => kindAndName(object)));
-    // A patch may have changed the name, and --then may have taken the comment off.
-    this.fromFolders = this.objects.filter((object) =>
-      object.source === undefined ? names.has(kindAndName(object)) : sources.has(object.source),
-    );
+    // A patch may have changed the name, and --then may have taken the comment off. `object.source` will not do: an
+    // object that we added after these has no comment, and so counts as one more document of the last file.
+    this.fromFolders = this.objects.filter((object) => {
+      const source = object.annotation(FILENAME_MARKER) ?? sourceCommentOf(object.document);
+      return source === undefined ? names.has(kindAndName(object)) : sources.has(source);
+    });
   }
 
   /** A CRD that a chart has moved from its templates to crds/ would be deleted if it left the release. */
