@@ -1,4 +1,7 @@
 import { basename } from 'node:path';
+import { attempt } from 'lodash-es';
+import { Failure } from '../../src/findings/failure.ts';
+import { objectsIn, readStream } from '../../src/manifest/stream.ts';
 import { chartOf, textOf } from '../support/files.ts';
 
 const index: Record<'captures' | 'cases' | 'patchSuites', string[]> = JSON.parse(textOf(process.env.CORPUS_INDEX!));
@@ -7,6 +10,9 @@ export const CAPTURES = index.captures.map((path) => ({
   name: basename(path),
   read: () => textOf(path),
 }));
+/** Without those whose YAML is refused, which captures.test.ts counts. */
+export const readableCaptures = () =>
+  CAPTURES.filter(({ read }) => !(attempt(() => objectsIn(readStream(read(), '')).map((each) => each.get([]))) instanceof Failure));
 export const CASES = index.cases.map((folder) => ({ name: basename(folder), folder }));
 /** The files of the public RFC 6902 suite. */
 export const PATCH_SUITES = index.patchSuites;

@@ -9,7 +9,7 @@ import { fixup, reported } from '../support/in-process.ts';
 import { differences, jsonObjects, kubectlReads, type Difference } from '../support/kubectl-reading.ts';
 import { stream } from '../support/objects.ts';
 import { useCluster, type Sandbox } from '../support/sandbox.ts';
-import { CAPTURES, CASES, replay } from './captures.ts';
+import { CAPTURES, CASES, readableCaptures, replay } from './captures.ts';
 
 const EVERY = Number(process.env.CONFORM_EVERY ?? 15);
 const PLAIN = ['-n', 'team-a', '--upgrade-apis'];
@@ -18,7 +18,7 @@ const LENIENT = ['create', '--dry-run=server', '--validate=false'];
 const NOT_SERVED = /no matches for kind|ensure CRDs are installed first/;
 
 const runs: { name: string; plain: string; conformed: string; warnings: any[] }[] = [];
-for (const { name, read } of CAPTURES) {
+for (const { name, read } of readableCaptures()) {
   const { stdout, warnings } = await ok(reported([...PLAIN, '--conform'], read()));
   const plain = (await fixup(PLAIN, read())).stdout;
   runs.push({ name, plain, conformed: stdout, warnings: warnings.filter(({ fix }) => fix === 'conform') });

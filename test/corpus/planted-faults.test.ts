@@ -10,7 +10,7 @@ import { readData } from '../../src/yaml/data.ts';
 import { ok } from '../support/exec.ts';
 import { fixup, reported } from '../support/in-process.ts';
 import { stream } from '../support/objects.ts';
-import { CAPTURES } from './captures.ts';
+import { readableCaptures } from './captures.ts';
 
 const RUNS = Number(process.env.PLANTED_RUNS ?? 40);
 const ARGS = ['-n', 'team-a', '--conform', ...DEFAULT_FIXES.map((fix) => `--skip=${fix}`)];
@@ -47,7 +47,7 @@ function isUsable(object: any) {
 }
 
 const sites: Site[] = [];
-for (const { name, read } of CAPTURES.filter((each) => !each.name.includes('.helm4.'))) {
+for (const { name, read } of readableCaptures().filter((each) => !each.name.includes('.helm4.'))) {
   const text = read();
   if (text.length > LARGEST_CAPTURE) continue;
   const objects: any[] = readData(Buffer.from(text), name).filter(isUsable);

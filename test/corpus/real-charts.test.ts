@@ -229,7 +229,7 @@ describe.each(HELMS)('%s', (helm) => {
   describe.runIf(has('kube-prometheus-stack'))('kube-prometheus-stack', () => {
     const cluster = useCluster(helm);
 
-    it('gives a CRD chart that lints, and installs unless we have warned of its size', async () => {
+    it('gives a CRD chart that lints, and installs without its descriptions', async () => {
       const { user } = cluster;
       const folder = join(folderWith(), 'prometheus-crds');
       const { stderr } = await ok(
@@ -238,10 +238,8 @@ describe.each(HELMS)('%s', (helm) => {
         }),
       );
       await ok(user.helm('lint', '--strict', folder));
-      const install = user.helm('install', 'crds', folder);
-      if (stderr.includes("will not fit Helm's 1 MiB release Secret"))
-        return expect(await failed(install)).toMatch(/too long|too large/i);
-      await ok(install);
+      expect(stderr).toMatch(/warning: .*descriptions/);
+      await ok(user.helm('install', 'crds', folder));
       await ok(user.helm('upgrade', 'crds', folder));
       await ok(user.helm('uninstall', 'crds'));
       expect(await user.crds(/monitoring\.coreos\.com$/)).toHaveLength(10);

@@ -18,4 +18,48 @@ interface Run {
   now: any[];
 }
 
-export const CORRECTIONS: { reason: string; covers: (departure: Departure, run: Run) => boolean }[] = [];
+const isChart = (departure: Departure) => 'name' in departure && departure.name.startsWith('chart/');
+const isTooLarge = ({ old }: Run) => old.some(({ message }) => message.includes('will not fit'));
+const withoutComments = (text: string) => text.replace(/^ *#.*\n/gm, '');
+
+export const CORRECTIONS: { reason: string; covers: (departure: Departure, run: Run) => boolean }[] = [
+  {
+    reason: 'a converted field keeps its comments and spelling',
+    covers: (departure, { args }) =>
+      departure.is === 'spelling' &&
+      args.includes('--upgrade-apis') &&
+      departure.object.kind === 'CustomResourceDefinition',
+  },
+  {
+    reason: 'comments outlast the last annotation that is stripped',
+    covers: (departure) =>
+      departure.is === 'spelling' &&
+      departure.now.length > departure.old.length &&
+      withoutComments(departure.now) === withoutComments(departure.old),
+  },
+  {
+    reason: 'a CRD chart takes its version from a chart label',
+    covers: (departure, { input }) =>
+      departure.is === 'value' &&
+      departure.name === 'chart/Chart.yaml' &&
+      String(departure.before).replace('0.1.0', '') === String(departure.after).replace(/^[^+]*/, '') &&
+      /^ +chart: /m.test(input),
+  },
+  {
+    reason: 'a CRD chart that would not fit leaves out descriptions',
+    covers: (departure, run) =>
+      isTooLarge(run) &&
+      isChart(departure) &&
+      departure.is === 'value' &&
+      (departure.name === 'chart/Chart.yaml' || (departure.path.at(-1) === 'description' && !departure.after)),
+  },
+  {
+    reason: 'check warns of empty input',
+    covers: (departure, { args }) =>
+      args[0] === 'check' && departure.is === 'finding added' && /holds no object/.test(departure.finding.message),
+  },
+  {
+    reason: 'the diff hides more of what may be a Secret',
+    covers: (departure) => departure.is === 'diff' && /\(hidden\)|may hold a Secret/.test(departure.now),
+  },
+];

@@ -86,6 +86,14 @@ function checkContainer(path: Path, container: Fields, forbid: Forbid): void {
     `unrestricted capabilities (${others.filter((name) => typeof name === 'string').join(', ')})${implied}`,
     added.filter((name) => !others.includes(name)),
   );
+  listAt(container, ['volumeMounts']).forEach((_, index) =>
+    forbid(
+      [...path, 'volumeMounts', index, 'mountPropagation'],
+      (mode) => mode === 'Bidirectional',
+      'privileged, which a bidirectional mount needs',
+      'HostToContainer',
+    ),
+  );
   listAt(container, ['ports']).forEach((_, index) =>
     forbid([...path, 'ports', index, 'hostPort'], Boolean, 'hostPort'),
   );
