@@ -2,5 +2,5 @@
 import { BINARY } from './support/paths.ts';
 import { buildStandalone, hostPlatform } from './support/standalone.ts';
 
-buildStandalone(hostPlatform(), BINARY);
+await buildStandalone(hostPlatform(), BINARY);
 console.error(`Wrote ${BINARY}`);

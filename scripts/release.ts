@@ -12,12 +12,12 @@ const NAME = 'helm-fixup';
 const STAGE = join(CACHE, 'release');
 
 /** A folder called helm-fixup with the program and its papers. With its plugin.yaml it is also a Helm 4 plugin. */
-function stage(platform: Platform): string {
+async function stage(platform: Platform): Promise<string> {
   const folder = join(STAGE, platform, NAME);
   const program = platform.startsWith('win32') ? `${NAME}.exe` : NAME;
   mkdirSync(folder, { recursive: true });
   if (platform === hostPlatform()) copyFileSync(BINARY, join(folder, program));
-  else buildStandalone(platform, join(folder, program));
+  else await buildStandalone(platform, join(folder, program));
   writeFileSync(join(folder, 'plugin.yaml'), pluginManifest(version, program));
   copyFileSync(join(ROOT, 'README.md'), join(folder, 'README.md'));
   // Node's licence is the same on every platform, and the package for Windows lacks it.
@@ -31,7 +31,7 @@ mkdirSync(RELEASE);
 
 for (const platform of Object.keys(PLATFORMS) as Platform[]) {
   const file = join(RELEASE, `${NAME}-${version}-${platform.replace('win32', 'windows')}.tar.gz`);
-  create({ file, cwd: dirname(stage(platform)), gzip: true, portable: true, sync: true }, [NAME]);
+  create({ file, cwd: dirname(await stage(platform)), gzip: true, portable: true, sync: true }, [NAME]);
   // Helm installs a local archive only under this name.
   if (platform === hostPlatform()) copyFileSync(file, join(RELEASE, `${NAME}-${version}.tgz`));
 }

@@ -1,18 +1,41 @@
-// The program is two bundles. The proxy clients are the second, so that a run that needs no proxy never reads them.
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { buildSync, type BuildOptions } from 'esbuild';
+// The program is one bundle, and a few that most runs never read. Each byte of the first is paid for at every start.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { DIST, ROOT } from './paths.ts';
 
-const PROXY_BUNDLE = join(DIST, 'proxy-agents.cjs');
-/** The binary carries the second bundle as an asset, which this loader reads. */
-export const BINARY_ASSETS = { [basename(PROXY_BUNDLE)]: PROXY_BUNDLE };
-export const ASSET_LOADER = './scripts/entries/proxies-from-asset.cjs';
-const PROXY_AGENTS = ['http-proxy-agent', 'https-proxy-agent', 'socks-proxy-agent'];
+interface SideBundle {
+  readonly file: string;
+  readonly entry: string;
+  /** The imports that it serves. */
+  readonly filter: RegExp;
+  readonly exports: readonly string[];
+}
+
+function ofPackage(name: string, exported: string): SideBundle {
+  return { file: `${name}.cjs`, entry: name, filter: new RegExp(`^${name}$`), exports: [exported] };
+}
+
+const SIDE_BUNDLES: readonly SideBundle[] = [
+  {
+    file: 'schema-table.cjs',
+    entry: './src/kubernetes/schemas/table.ts',
+    filter: /\/table\.ts$/,
+    exports: ['KUBERNETES_VERSION', 'KINDS', 'DEFINITIONS'],
+  },
+  ofPackage('http-proxy-agent', 'HttpProxyAgent'),
+  ofPackage('https-proxy-agent', 'HttpsProxyAgent'),
+  ofPackage('socks-proxy-agent', 'SocksProxyAgent'),
+  ofPackage('minimatch', 'minimatch'),
+  ofPackage('tar-stream', 'extract'),
+];
+
+/** The binary carries the side bundles as assets. */
+export const BINARY_ASSETS = Object.fromEntries(SIDE_BUNDLES.map(({ file }) => [file, join(DIST, file)]));
 
 /** Gives the files that went in. */
-function bundle(options: BuildOptions): string[] {
-  const { metafile } = buildSync({
+async function bundle(options: BuildOptions & { outfile: string }): Promise<string[]> {
+  const { metafile, outputFiles } = await build({
     absWorkingDir: ROOT,
     bundle: true,
     platform: 'node',
@@ -22,26 +45,49 @@ function bundle(options: BuildOptions): string[] {
     logLevel: 'warning',
     ...options,
     metafile: true,
+    write: false,
   });
+  // esbuild leaves wide letters in regular expressions, and V8 takes two bytes for each letter of a script that has one.
+  const escape = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  mkdirSync(dirname(options.outfile), { recursive: true });
+  writeFileSync(options.outfile, outputFiles[0]?.text.replace(/[\x80-\uffff]/g, escape) ?? '');
   return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 }
 
-export function bundleProxyAgents(): string[] {
-  const stdin = {
-    contents: PROXY_AGENTS.map((name) => `Object.assign(exports, require('${name}'));`).join('\n'),
-    resolveDir: ROOT,
-  };
-  return bundle({ stdin, outfile: PROXY_BUNDLE, minify: true, mainFields: ['main'] });
+export async function bundleSides(): Promise<string[]> {
+  const inputs = SIDE_BUNDLES.map(({ file, entry, exports }) => {
+    const stdin = { contents: `export { ${exports.join()} } from '${entry}';`, resolveDir: ROOT };
+    return bundle({ stdin, outfile: join(DIST, file), minify: true, mainFields: ['main'] });
+  });
+  return (await Promise.all(inputs)).flat();
 }
 
-/** `proxyLoader` stands in for those packages, and fetches the second bundle from wherever it is kept. */
-export function bundleProgram(entry: string, proxyLoader: string, options: BuildOptions): string[] {
-  const alias = {
-    ...Object.fromEntries(PROXY_AGENTS.map((name) => [name, proxyLoader])),
-    // The build of `yaml` for Node prints its tokens on stdout when LOG_STREAM or LOG_TOKENS is set.
-    yaml: './node_modules/yaml/browser/index.js',
+/** Stands in for each side bundle, and has the function of `loader` read it when an export is first used. */
+function onDemand(loader: string): Plugin {
+  return {
+    name: 'on-demand',
+    setup(builder) {
+      for (const { file, filter, exports } of SIDE_BUNDLES) {
+        const contents = `let loaded;
+          for (const name of ${JSON.stringify(exports)}) {
+            const get = () => (loaded ??= require('${loader}')('${file}'))[name];
+            Object.defineProperty(exports, name, { enumerable: true, get });
+          }`;
+        builder.onResolve({ filter }, () => ({ path: file, namespace: file }));
+        builder.onLoad({ filter: /^/, namespace: file }, () => ({ contents, resolveDir: ROOT }));
+      }
+    },
   };
-  return bundle({ entryPoints: [entry], alias, ...options });
+}
+
+export function bundleProgram(
+  entry: string,
+  loader: string,
+  options: BuildOptions & { outfile: string },
+): Promise<string[]> {
+  // The build of `yaml` for Node prints its tokens on stdout when LOG_STREAM or LOG_TOKENS is set.
+  const alias = { yaml: './node_modules/yaml/browser/index.js' };
+  return bundle({ entryPoints: [entry], alias, plugins: [onDemand(loader)], ...options });
 }
 
 /** The licences of the packages that these files belong to. */

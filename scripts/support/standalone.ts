@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { extract } from 'tar';
 import { commandLine } from '../../src/findings/words.ts';
-import { ASSET_LOADER, BINARY_ASSETS, bundleProgram } from './bundle.ts';
+import { BINARY_ASSETS, bundleProgram } from './bundle.ts';
 import { arm64Emulator, canEmulate, EMULATOR_PACKAGES } from './emulator.ts';
 import { CACHE, ROOT } from './paths.ts';
 
@@ -76,11 +76,11 @@ function snapshotTaker(platform: Platform): string | undefined {
   return script;
 }
 
-/** Needs the proxy agents' bundle, which `npm run build` makes. */
-export function buildStandalone(platform: Platform, output: string): void {
+/** Needs the side bundles, which `npm run build` makes. */
+export async function buildStandalone(platform: Platform, output: string): Promise<void> {
   const host = hostPlatform();
   const entry = join(CACHE, 'binary', 'helm-fixup.cjs');
-  bundleProgram('scripts/entries/binary.ts', ASSET_LOADER, {
+  await bundleProgram('scripts/entries/binary.ts', './scripts/entries/side-from-asset.cjs', {
     outfile: entry,
     minify: true,
   });

@@ -100,7 +100,12 @@ describe('packages', () => {
       'bin/package.json',
       'dist/THIRD-PARTY-NOTICES.txt',
       'dist/helm-fixup.cjs',
-      'dist/proxy-agents.cjs',
+      'dist/http-proxy-agent.cjs',
+      'dist/https-proxy-agent.cjs',
+      'dist/minimatch.cjs',
+      'dist/schema-table.cjs',
+      'dist/socks-proxy-agent.cjs',
+      'dist/tar-stream.cjs',
       'docs/config.schema.json',
       'package.json',
     ]);

@@ -10,7 +10,6 @@ import { likelyPlaces } from './intent.ts';
 import { refuseUsersOwn, TELL_AUTHORS, warnOfRepair, type Conforming } from './repairs.ts';
 
 const FAULT = 'the schema has no such field';
-const MAY_BE_NEWER = `If it is newer than Kubernetes ${KUBERNETES_VERSION}, name the cluster with --kube-context. If not, tell the chart's authors.`;
 /** The conversions that move fields. A patch runs before them, and would not find ours. */
 const RESHAPING = ['autoscaler', 'crd', 'endpoint-slice', 'ingress', 'priority-level'];
 /** Each guess reads the field's surroundings, and no one reads more of them than this. */
@@ -23,11 +22,14 @@ interface Stray {
 }
 
 export function removeUndeclared({ resource, source }: Conforming, paths: readonly Path[]): void {
+  if (paths.length === 0) return;
   const strays = paths.map((path, index) => ({
     path,
     places: index < MOST_GUESSES ? likelyPlaces(resource, source.schema, path) : [],
   }));
-  const otherwise = source.from === 'table' ? MAY_BE_NEWER : TELL_AUTHORS;
+  const otherwise = source.from === 'table'
+      ? `If it is newer than Kubernetes ${KUBERNETES_VERSION}, name the cluster with --kube-context. If not, tell the chart's authors.`
+      : TELL_AUTHORS;
   const remedies = strays.map((stray) => {
     const question = stray.places.length > 0 ? `Did you mean ${namesOf(stray)}?` : undefined;
     refuseUsersOwn(resource, stray.path, FAULT, question);
