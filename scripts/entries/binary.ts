@@ -5,27 +5,29 @@ import { devNull } from 'node:os';
 import { startupSnapshot } from 'node:v8';
 import { main } from '../../src/cli/main.ts';
 import { start } from '../../src/cli/start.ts';
-import { readAll, writeAll, type Text } from '../../src/system/descriptors.ts';
-import { ancestors, type ProcessInfo } from '../../src/system/processes.ts';
+import { readAll } from '../../src/system/descriptors.ts';
+import type { ProcessInfo } from '../../src/system/processes.ts';
+import { processWorld, sinkOn } from '../../src/system/world.ts';
 import { sampleApp, sampleCrd } from '../support/sample-manifests.ts';
 
 /** An install that names its namespace asks Helm nothing, so this process need not exist. */
 const HELM_ARGV = 'helm install app . -n team-a --post-renderer helm-fixup'.split(' ');
 const HELM = { pid: 0, parent: 0, executable: 'helm', argv: HELM_ARGV };
+const SHELL = { pid: 0, parent: 0, executable: 'sh', argv: ['sh'] };
 
 async function warmUp(): Promise<void> {
   const nowhere = openSync(devNull, 'r+');
   const sample = Buffer.from(sampleCrd('widgets', 3) + sampleApp('web'));
   const stdin = { kind: 'pipe', read: (): Buffer => sample } as const;
-  const sink = { kind: 'file', write: (text: Text): void => writeAll(nowhere, text) } as const;
-  const run = async (args: string[], callers: ProcessInfo[]): Promise<void> => {
-    const status = await main(args, { env: {}, stdin, stdout: sink, stderr: sink, ancestors: () => callers });
+  const sink = sinkOn(nowhere);
+  const run = async (args: string[], caller: ProcessInfo): Promise<void> => {
+    const status = await main(args, { env: {}, stdin, stdout: sink, stderr: sink, ancestors: () => [caller] });
     if (status !== 0) throw new Error('The warm-up run failed');
   };
-  await run(['-n', 'team-a'], []);
-  await run(['--move=team-a=other', '--protect', '--quiet'], [HELM]);
+  await run(['-n', 'team-a'], SHELL);
+  await run(['--move=team-a=other', '--protect', '--quiet'], HELM);
   readAll(nowhere, 0);
-  ancestors();
+  processWorld().ancestors();
   closeSync(nowhere);
 }
 

@@ -56,6 +56,17 @@ webhooks:
     admissionReviewVersions: [v1]
     clientConfig:
       service: {name: ${name}, namespace: team-a}
+    rules:
+      - {apiGroups: [sample.example], apiVersions: [v1], operations: [CREATE], resources: [widgets]}
+---
+# Source: sample/templates/service.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  name: ${name}
+spec:
+  selector:
+    app: ${name}
 ---
 # Source: sample/templates/monitor.yaml
 apiVersion: monitoring.coreos.com/v1

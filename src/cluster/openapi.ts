@@ -1,4 +1,5 @@
 // A cluster's own schemas, which it publishes as one OpenAPI v3 document for each group version.
+import { noop } from 'lodash-es';
 import * as v from 'valibot';
 import { Failure } from '../findings/failure.ts';
 import { Client, ClusterFailure } from './client.ts';
@@ -12,12 +13,30 @@ const DOCUMENT = v.object({
   components: v.optional(v.object({ schemas: v.optional(v.record(v.string(), v.looseObject({}))) })),
 });
 
+/** The largest documents, which nearly every chart needs and no CRD can change. */
+const USUAL = ['v1', 'apps/v1'];
+
+const early = new WeakMap<Target, ReadonlyMap<string, Promise<unknown>>>();
+
+/** Starts on the usual documents, for a command that has Helm's start to wait for. */
+export function prefetchOpenApi(target: Target): void {
+  const client = new Client(target, DEADLINE_SECONDS);
+  const fetch = (apiVersion: string): Promise<unknown> => documentOf(client, apiVersion).catch(noop);
+  if (!early.has(target)) early.set(target, new Map(USUAL.map((apiVersion) => [apiVersion, fetch(apiVersion)])));
+}
+
+function documentOf(client: Client, apiVersion: string): Promise<unknown> {
+  return client.find({ path: pathOf(apiVersion), shape: DOCUMENT });
+}
+
 /** The document of each `apiVersion`; undefined for one that the cluster does not serve. */
 export async function readOpenApi(target: Target, apiVersions: readonly string[]): Promise<Map<string, unknown>> {
   const client = new Client(target, DEADLINE_SECONDS);
   try {
     const documents = await Promise.all(
-      apiVersions.map((apiVersion) => client.find({ path: pathOf(apiVersion), shape: DOCUMENT })),
+      apiVersions.map(
+        async (apiVersion) => (await early.get(target)?.get(apiVersion)) ?? documentOf(client, apiVersion),
+      ),
     );
     // Or a 404 from something that publishes no schemas would pass for an API that is not served.
     if (documents.length > 0 && !documents.some(Boolean)) await client.send({ path: '/openapi/v3', shape: INDEX });

@@ -22,6 +22,8 @@ export interface Context extends Destination {
   readonly crdSources: readonly CrdSource[];
   /** Whether to warn of objects that cannot be made in the release that they are in. */
   readonly checksInstallOrder: boolean;
+  /** False where no report is written, which saves working out what only a report shows. */
+  readonly isReported?: boolean;
 }
 
 export interface Transformed extends FixResult {
@@ -43,7 +45,7 @@ export interface Transformed extends FixResult {
 
 /** Bytes in resizable memory are used up. */
 export function transform(text: Buffer | string, settings: Settings, context: Context): Transformed {
-  const findings = new Findings();
+  const findings = new Findings(context.isReported);
   try {
     return runSteps(text, settings, context, findings);
   } catch (error) {

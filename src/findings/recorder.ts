@@ -6,6 +6,7 @@ export class Recorder {
   constructor(
     private readonly step: string,
     private readonly findings: Finding[],
+    readonly tellsResults: boolean,
   ) {}
 
   add(finding: Omit<Finding, 'fix'>): void {
@@ -26,6 +27,9 @@ export class Recorder {
 export class Findings {
   readonly all: Finding[] = [];
 
+  /** `tellsResults` gives each change its `after`. Only a report shows that, and making sure that it is no secret takes time. */
+  constructor(private readonly tellsResults = true) {}
+
   /** Runs one step with a recorder of its own. A failure that leaves the step gets its name too. */
   step<T>(name: string, run: (recorder: Recorder) => T): T {
     const label = (error: unknown): never => {
@@ -33,7 +37,7 @@ export class Findings {
       throw error;
     };
     try {
-      const result = run(new Recorder(name, this.all));
+      const result = run(new Recorder(name, this.all, this.tellsResults));
       return result instanceof Promise ? (result.catch(label) as T) : result;
     } catch (error) {
       return label(error);

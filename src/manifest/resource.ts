@@ -44,7 +44,7 @@ export class Resource extends Reader {
   }
 
   insert(path: Path, value: Value, message: string): void {
-    if (this.object.insert(path, value)) this.changed(path, message, undefined, shownValue(this, path));
+    if (this.object.insert(path, value)) this.changed(path, message, undefined, this.resultAt(path));
   }
 
   delete(path: Path, message: string): void {
@@ -85,7 +85,11 @@ export class Resource extends Reader {
 
   private record(path: Path, message: string, edit: () => boolean): void {
     const before = shownValue(this, path);
-    if (edit()) this.changed(path, message, before, shownValue(this, path));
+    if (edit()) this.changed(path, message, before, this.resultAt(path));
+  }
+
+  private resultAt(path: Path): Value | undefined {
+    return this.recorder.tellsResults ? shownValue(this, path) : undefined;
   }
 
   private changed(path: Path, message: string, before: Value | undefined, after: Value | undefined): void {

@@ -54,25 +54,26 @@ export function writeStream(parts: readonly Part[]): string[] {
   const pieces: string[] = [];
   for (const part of parts) {
     const body = writePart(part);
-    if (body === undefined) continue;
+    if (!body) continue;
     const { separator } = part.document;
     const last = pieces.at(-1);
     if (last?.endsWith('\n') === false) pieces.push('\n');
     // Only where another input's first document follows on is a separator missing.
-    pieces.push(...[last === undefined || separator.startsWith('---') ? separator : '---\n', body].filter(Boolean));
+    const lead = last === undefined || separator.startsWith('---') ? separator : '---\n';
+    for (const piece of [lead, ...body]) if (piece !== '') pieces.push(piece);
   }
   return pieces;
 }
 
-/** The body of a document with its edits, or undefined when all its objects have left. */
-export function writePart({ document, objects }: Part): string | undefined {
+/** The body of a document with its edits, in pieces, or undefined when all its objects have left. */
+export function writePart({ document, objects }: Part): string[] | undefined {
   const dropped = objects.filter((object) => object.dropped);
   if (dropped.length > 0 && dropped.length === objects.length) return undefined;
-  if (dropped.length === 0) return document.render();
+  if (dropped.length === 0) return document.renderPieces();
   // Items leave a copy of the List, so that the paths of this one stay valid.
   const copy = document.clone();
   for (const { base } of dropped.reverse()) removeAt(copy, base);
-  return copy.render();
+  return copy.renderPieces();
 }
 
 function stringAt(node: Node, path: Path): string | undefined {

@@ -17,7 +17,7 @@ export function diffOf(part: Part, isNew: boolean, colours: Colours): string {
   // One that joins the stream only to leave it is bound elsewhere, and what matters is how it is repaired.
   const isPassing = isNew && first?.dropped;
   const before = isNew && !isPassing ? '' : part.document.body;
-  const after = isPassing ? part.document.render() : (writePart(part) ?? '');
+  const after = isPassing ? part.document.render() : (writePart(part)?.join('') ?? '');
   if (!first || after === before) return '';
   const [old = '', next = ''] = shownVersions([before, after], first);
   const hunks = structuredPatch('', '', old, next, '', '', { context: 3, maxEditLength: MAX_EDIT_LENGTH })?.hunks ?? [

@@ -10,7 +10,8 @@ import { readsAs, valueOf } from './value.ts';
 
 /** Line breaks to Go but not to `yaml`. Each is one character, so a view with LF in its place keeps every offset. */
 const GO_BREAKS = /\r(?!\n)|[\x85\u2028\u2029]/g;
-const DOCUMENT_MARKER = /\n(?:\.\.\.|---)\s/;
+const RARE_BREAKS = ['\r', '\x85', '\u2028', '\u2029'];
+const DOCUMENT_MARKERS = ['...', '---'];
 /** Escapes that can spell a word which a search of the text would miss. */
 const HIDING_ESCAPE = /\\[xuU/\r\n]/;
 
@@ -49,7 +50,8 @@ export class Document {
     readonly separator: string,
     readonly body: string,
   ) {
-    const text = body.replace(GO_BREAKS, '\n');
+    // A search for one letter is several times as fast as a pattern.
+    const text = RARE_BREAKS.some((letter) => body.includes(letter)) ? body.replace(GO_BREAKS, '\n') : body;
     this.view = {
       text: text.endsWith('\n') ? text : `${text}\n`,
       fail: (at, problem): never => {
@@ -63,7 +65,7 @@ export class Document {
   }
 
   private read(): Node {
-    const marker = this.view.text.search(DOCUMENT_MARKER) + 1 || this.view.text.length;
+    const marker = Math.min(...DOCUMENT_MARKERS.map((each) => lineWith(each, this.view.text)));
     const source = { ...this.view, text: this.view.text.slice(0, marker) };
     const inBrackets = flowDocument(source);
     const outline = inBrackets ? undefined : outlineOf(source);
@@ -98,11 +100,15 @@ export class Document {
 
   /** The body with its edits. */
   render(): string {
+    return this.renderPieces().join('');
+  }
+
+  renderPieces(): string[] {
     const { root } = this;
-    if (!this.edited || root.type === 'scalar') return this.body;
-    const body = splice(this.body, this.view.text, root);
-    if (this.parsedWhole || this.rearranged) this.assertReadsBack(body);
-    return body;
+    if (!this.edited || root.type === 'scalar') return [this.body];
+    const pieces = splice(this.body, this.view.text, root);
+    if (this.parsedWhole || this.rearranged) this.assertReadsBack(pieces.join(''));
+    return pieces;
   }
 
   /** Some YAML is so rare that no splice fits it, such as an alias as a key. */
@@ -133,4 +139,12 @@ export class Document {
 
 function lineNumber(text: string, offset: number): number {
   return (text.slice(0, Math.max(0, offset)).match(/\r\n?|\n/g)?.length ?? 0) + 1;
+}
+
+/** Where the first line that is this marker starts, or else the end of the text. */
+function lineWith(marker: string, text: string): number {
+  for (let at = text.indexOf(marker); at !== -1; at = text.indexOf(marker, at + marker.length)) {
+    if (text[at - 1] === '\n' && /\s/.test(text.charAt(at + marker.length))) return at;
+  }
+  return text.length;
 }

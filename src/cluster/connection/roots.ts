@@ -1,7 +1,8 @@
 // The certificate authorities that count where a kubeconfig names none.
 import { join, resolve } from 'node:path';
-import tls from 'node:tls';
+import type tls from 'node:tls';
 import { Failure } from '../../findings/failure.ts';
+import { builtIn } from '../../system/built-in.ts';
 import { listFolder, readFile } from '../../system/files.ts';
 import type { Surroundings } from '../../system/processes.ts';
 
@@ -15,6 +16,11 @@ const BUNDLES = [
   '/etc/ssl/cert.pem',
 ];
 const FOLDERS = ['/etc/ssl/certs', '/etc/pki/tls/certs'];
+
+/** It is loaded at the first request, which `install` makes while Helm is starting, and not before. */
+export function nodeTls(): typeof tls {
+  return builtIn('node:tls');
+}
 
 export function certificatesIn(pem: Buffer): string[] {
   return pem.toString().match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
@@ -30,15 +36,15 @@ export function systemRoots({ env, cwd }: Surroundings): string[] {
   const found = [
     ...(bundles.map(read).find((bundle) => bundle.length > 0) ?? []),
     ...folders.flatMap((folder) => orNone(() => listFolder(folder)).flatMap((name) => read(join(folder, name)))),
-    ...(['darwin', 'win32'].includes(process.platform) ? [...tls.rootCertificates, ...keychainRoots()] : []),
+    ...(['darwin', 'win32'].includes(process.platform) ? [...nodeTls().rootCertificates, ...keychainRoots()] : []),
   ];
   const extra = env.NODE_EXTRA_CA_CERTS ? read(env.NODE_EXTRA_CA_CERTS) : [];
-  return [...new Set([...(found.length > 0 ? found : tls.rootCertificates), ...extra])];
+  return [...new Set([...(found.length > 0 ? found : nodeTls().rootCertificates), ...extra])];
 }
 
 /** Node reads the stores of macOS and Windows from version 22.15 on. */
 function keychainRoots(): string[] {
-  return (tls as { getCACertificates?: (source: string) => string[] }).getCACertificates?.('system') ?? [];
+  return (nodeTls() as { getCACertificates?: (source: string) => string[] }).getCACertificates?.('system') ?? [];
 }
 
 function orNone(read: () => string[]): string[] {

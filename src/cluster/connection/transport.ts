@@ -1,16 +1,16 @@
 // HTTP as Go's client speaks it: whom it trusts, which proxy it takes, and how it follows redirects.
-import http from 'node:http';
-import https from 'node:https';
+import type http from 'node:http';
 import { isIP } from 'node:net';
 import { buffer } from 'node:stream/consumers';
-import tls from 'node:tls';
+import type tls from 'node:tls';
 import { mapValues, once } from 'lodash-es';
 import { Failure, reasonOf } from '../../findings/failure.ts';
+import { builtIn } from '../../system/built-in.ts';
 import { readFile } from '../../system/files.ts';
 import type { Surroundings } from '../../system/processes.ts';
 import type { Cluster } from '../kubeconfig/schema.ts';
 import { hostOf, proxyFromEnvironment } from './proxy.ts';
-import { certificatesIn, systemRoots } from './roots.ts';
+import { certificatesIn, nodeTls, systemRoots } from './roots.ts';
 
 export interface KeyPair {
   readonly cert: Buffer | string;
@@ -60,7 +60,7 @@ export class Transport {
       throw new Failure('the certificate authority holds no PEM certificate', 'Correct the kubeconfig.');
     try {
       // Go trusts whichever certificate it is given, be it a root, an intermediate or the server's own.
-      return tls.createSecureContext({ ca, allowPartialTrustChain: true, ...this.keyPair });
+      return nodeTls().createSecureContext({ ca, allowPartialTrustChain: true, ...this.keyPair });
     } catch (error) {
       throw new Failure(`the client certificate cannot be used: ${reasonOf(error)}`, 'Check it and its key.');
     }
@@ -99,7 +99,7 @@ export class Transport {
       // A request that still waits for its proxy does not hear the signal.
       const abort = (): void => reject(signal.reason as Error);
       signal.addEventListener('abort', abort);
-      (isSecure ? https : http)
+      builtIn<typeof http>(isSecure ? 'node:https' : 'node:http')
         .request(url, options, resolve)
         .on('error', reject)
         .on('close', () => signal.removeEventListener('abort', abort))
@@ -116,7 +116,7 @@ export class Transport {
       rejectUnauthorized: !this.cluster['insecure-skip-tls-verify'],
       servername: isIP(name) ? '' : name,
       // Through a tunnel, Node would check the proxy's name where the server has only an address.
-      checkServerIdentity: (_, certificate) => tls.checkServerIdentity(name, certificate),
+      checkServerIdentity: (_, certificate) => nodeTls().checkServerIdentity(name, certificate),
     };
   }
 

@@ -19,6 +19,7 @@ export async function transformInput(input: Buffer, run: Run, known: Partial<Con
     crdSources: findings.step('crds', () => settings.crdsFrom.map((name) => readCrdSource(name, helmOf(caller)))),
     // Argo CD puts a CRD ahead of its objects, and retries a sync that a webhook refused.
     checksInstallOrder: !forArgoCd,
+    isReported: run.options.config.report !== undefined,
     stored: storedIfReadable(caller)?.objects,
     ...known,
   };

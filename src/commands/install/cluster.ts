@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { Client, ClusterFailure } from '../../cluster/client.ts';
 import type { Target } from '../../cluster/kubeconfig.ts';
 import { LIVE_METADATA, type LiveMetadata } from '../../cluster/live-objects.ts';
+import { prefetchOpenApi } from '../../cluster/openapi.ts';
 import { readServed, type Served } from '../../cluster/served.ts';
 import { Failure } from '../../findings/failure.ts';
 import type { CallingHelm } from '../../helm/calling-helm.ts';
@@ -27,6 +28,7 @@ export async function readCluster(run: Run, helm: CallingHelm): Promise<Cluster 
   if (target instanceof Failure) {
     throw new Failure(target.message, "Check Helm's --kubeconfig and --kube-context.");
   }
+  if (run.settings.conform) prefetchOpenApi(target);
   const client = new Client(target, READ_SECONDS);
   const [served, releaseNamespace] = await Promise.all([
     readServed(client),

@@ -10,19 +10,19 @@ import { below, Writer, type Excerpt } from './write.ts';
 
 const COMMENT = /[ \t]+#[^\r\n]*/y;
 
-/** `view` is the text that the tree was read from; `original` has the same offsets and the real line breaks. */
-export function splice(original: string, view: string, root: Collection): string {
+/** Gives the text in pieces. `view` is the text that the tree was read from; `original` has the same offsets and the real line breaks. */
+export function splice(original: string, view: string, root: Collection): string[] {
   const [eol, writer] = [view.includes('\r\n') ? '\r\n' : '\n', writerFor(view, root)];
   if (root.entries.some(stays)) return new Splicer(view, eol, writer, root).splices.applyTo(original);
   const preamble = /^(?:[ \t]*(?:#.*)?\r?\n)*/.exec(view)?.[0].length;
-  return original.slice(0, preamble) + writer.document(root).replaceAll('\n', eol);
+  return [original.slice(0, preamble) + writer.document(root).replaceAll('\n', eol)];
 }
 
 /** Writes new nodes in the manner of the document, and copied ones with its text. */
 export function writerFor(view: string, root: Node): Writer {
   const writer: Writer = new Writer(root.style === 'flow', (copy): Excerpt => {
     const start = copy.span?.start ?? 0;
-    const text = new Splicer(view, '\n', writer, copy).splices.applyTo(view, copy.span);
+    const text = new Splicer(view, '\n', writer, copy).splices.applyTo(view, copy.span).join('');
     if (copy.style === 'flow') {
       const lines = splitLines(text);
       const least = lines.slice(1).reduce((column, line) => Math.min(column, skipSpaces(line, 0)), Infinity);

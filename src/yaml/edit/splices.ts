@@ -31,21 +31,30 @@ export class Splices {
     this.all.push({ start: at, end: at, text: lines.map((line) => this.eol + line).join(''), open });
   }
 
-  /** The span of the text with the splices. Without a span it is the whole text, which nothing will follow. */
-  applyTo(original: string, span?: Span): string {
+  /**
+   * The span of the text with the splices, in pieces, so that a long text is not copied. Without a span it is the whole
+   * text, which nothing will follow.
+   */
+  applyTo(original: string, span?: Span): string[] {
     const last = span?.end ?? original.length;
     const opens: [number, OpenBlock][] = [];
-    let result = '';
+    const pieces: string[] = [];
+    let length = 0;
+    const add = (piece: string): void => {
+      if (piece !== '') pieces.push(piece);
+      length += piece.length;
+    };
     let done = span?.start ?? 0;
     this.all.sort((a, b) => a.start - b.start || Math.sign(a.end - a.start) - Math.sign(b.end - b.start));
     for (const { start, end, text, open } of this.all) {
-      result += original.slice(done, Math.min(start, last)) + text;
+      add(original.slice(done, Math.min(start, last)));
+      add(text);
       done = Math.max(done, end);
-      if (open) opens.push([result.length, open]);
+      if (open) opens.push([length, open]);
     }
-    result += original.slice(done, last);
-    if (!span && opens.at(-1)?.[0] === result.length) result += this.eol;
-    return this.closeBlocks(result, opens);
+    add(original.slice(done, last));
+    if (!span && opens.at(-1)?.[0] === length) add(this.eol);
+    return opens.length > 0 ? [this.closeBlocks(pieces.join(''), opens)] : pieces;
   }
 
   /** An empty comment ends a new block scalar where the lines after it would become part of it. */

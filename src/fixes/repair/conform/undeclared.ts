@@ -27,7 +27,8 @@ export function removeUndeclared({ resource, source }: Conforming, paths: readon
     path,
     places: index < MOST_GUESSES ? likelyPlaces(resource, source.schema, path) : [],
   }));
-  const otherwise = source.from === 'table'
+  const otherwise =
+    source.from === 'table'
       ? `If it is newer than Kubernetes ${KUBERNETES_VERSION}, name the cluster with --kube-context. If not, tell the chart's authors.`
       : TELL_AUTHORS;
   const remedies = strays.map((stray) => {

@@ -6,6 +6,7 @@ import type { Fix } from '../../fix.ts';
 import { quoteMetadata, quoteNamespaces, quoteSelectors } from './quote.ts';
 import { stripAnnotations } from './strip.ts';
 
+const HEAD = new Set(['apiVersion', 'kind', 'metadata']);
 const TEMPLATE = /templates?$/i;
 /** Below these a policy or a patch describes other objects, in a syntax of its own. */
 const LOOK_ALIKE = /^(?:rules|patch|patches|pattern|data|stringData)$/;
@@ -31,7 +32,7 @@ export const repairMetadata: Fix = {
 /** The metadata of pod, job and volume claim templates, at any depth. */
 function templateMetadata(resource: Resource): Path[] {
   const found: Path[] = [];
-  if (isCrd(resource)) return found;
+  if (isCrd(resource) || resource.keys([]).every((key) => HEAD.has(key) || LOOK_ALIKE.test(key))) return found;
   resource.walk(['metadata:', 'metadata"', "metadata'", 'metadata ', 'metadata\t'], (path) => {
     if (path.at(-1) !== 'metadata') return !endsWith(path, [LOOK_ALIKE]);
     if (endsWith(path, [TEMPLATE, 'metadata']) || endsWith(path, [TEMPLATE, EACH, 'metadata'])) found.push(path);
