@@ -1,7 +1,7 @@
 // Input at the size limit, under a cap on memory. Each run must finish, or be refused.
 import { readFileSync } from 'node:fs';
-import { MAX_INPUT_BYTES } from '../../src/yaml/limits.ts';
-import { sampleObjects } from '../support/sample-manifests.ts';
+import { MAX_DOCUMENTS, MAX_INPUT_BYTES } from '../../src/yaml/limits.ts';
+import { sampleApp, sampleObjects } from '../support/sample-manifests.ts';
 import { asDocuments, asList, jsonObjectsOf, OURS } from './inputs.ts';
 import { file, lastErrors, measure, print } from './measure.ts';
 
@@ -21,6 +21,8 @@ export function limit(chart: string): void {
     'the chart as YAML': () => filled(`${text}\n---\n`),
     'as JSON documents': () => filled(asDocuments(objects)),
     'as one JSON List': () => asList([filled(`${objects.join(',')},`).slice(0, -1)]),
+    'sample applications': () => filled(sampleApp('web')),
+    'as many of those as it takes': () => sampleApp('web').repeat(MAX_DOCUMENTS / 5),
     'tiny objects': () => filled(sampleObjects(1)),
     'tiny objects in a List': () => asList([filled(`${jsonObjectsOf(sampleObjects(1)).join()},`).slice(0, -1)]),
     'one map of tiny keys': () => HEAD + filled('  a: b\n'),

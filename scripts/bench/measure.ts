@@ -79,13 +79,13 @@ export function print(
   cost: Cost | undefined,
   others: Readonly<Record<string, Cost | undefined>> = {},
 ): void {
-  if (!cost || Number.isNaN(cost.milliseconds)) return console.log(`  ${label.padEnd(26)}  fails on this input`);
+  if (!cost || Number.isNaN(cost.milliseconds)) return console.log(`  ${label.padEnd(30)}  fails on this input`);
   const ratios = Object.entries(others).flatMap(([name, other]) =>
     other?.milliseconds
       ? `   ${(cost.milliseconds / other.milliseconds).toFixed(3)} time, ${(cost.megabytes / other.megabytes).toFixed(2)} memory of ${name}`
       : [],
   );
   console.log(
-    `  ${label.padEnd(26)}${cost.milliseconds.toFixed(0).padStart(6)} ms${cost.megabytes.toFixed(0).padStart(5)} MB${ratios.join('')}`,
+    `  ${label.padEnd(30)}${cost.milliseconds.toFixed(0).padStart(6)} ms${cost.megabytes.toFixed(0).padStart(5)} MB${ratios.join('')}`,
   );
 }

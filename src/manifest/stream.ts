@@ -5,6 +5,7 @@ import type { TypeMeta } from '../kubernetes/group-kind.ts';
 import { FILENAME_MARKER } from '../kubernetes/origin.ts';
 import type { Document } from '../yaml/document.ts';
 import { removeAt } from '../yaml/edit/edit.ts';
+import { MAX_DOCUMENTS, SPLIT_IT } from '../yaml/limits.ts';
 import { primitiveOf } from '../yaml/scalar.ts';
 import { splitDocuments } from '../yaml/split.ts';
 import { entryAt, nodeAt, type Node } from '../yaml/tree.ts';
@@ -24,13 +25,16 @@ const NOTHING_LEFT = '# helm-fixup left out every object.\n';
 /** `name` is what messages call the input. `recorder` takes the warnings about its form. */
 export function readStream(content: Buffer | string, name: string, recorder?: Recorder): Part[] {
   let previous: string | undefined;
+  let room = MAX_DOCUMENTS;
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   return splitDocuments(bytes, name, RENDERED).map((document) => {
     document.source = sourceCommentOf(document);
     // Helm 3 names a file from crds/ once, however many documents it holds.
     if (previous && isFromCrdsFolder(previous)) document.source ??= previous;
     previous = document.source;
-    const objects = objectsOf(document, [], undefined);
+    const objects = objectsOf(document, [], undefined, () => {
+      if (--room < 0) throw new Failure(`${name} holds more than ${MAX_DOCUMENTS} objects`, SPLIT_IT);
+    });
     if (document.ignoredFrom !== undefined) {
       const message = 'Helm and kubectl ignore the text that follows the end of this object, so it is not repaired';
       recorder?.warn(message, 'Start the next object with "---", and indent each object evenly.', objects[0]);
@@ -82,8 +86,8 @@ function stringAt(node: Node, path: Path): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
-/** `implied` is the type that a typed list gives its items. */
-function objectsOf(document: Document, base: Path, implied: TypeMeta | undefined): KubeObject[] {
+/** `implied` is the type that a typed list gives its items. `count` is called for each object. */
+function objectsOf(document: Document, base: Path, implied: TypeMeta | undefined, count: () => void): KubeObject[] {
   const node = nodeAt(document.root, base);
   if (!node || isNull(node) || (node.type === 'map' && node.fields.size === 0)) return [];
   const apiVersion = stringAt(node, ['apiVersion']) ?? implied?.apiVersion;
@@ -92,9 +96,12 @@ function objectsOf(document: Document, base: Path, implied: TypeMeta | undefined
   const marked = stringAt(node, ['metadata', 'annotations', FILENAME_MARKER]);
   if (base.length === 0) document.source ??= marked;
   const object = new KubeObject(document, base, marked ?? document.source, { apiVersion, kind });
-  if (kind !== 'List' && !(kind.endsWith('List') && nodeAt(node, ['items']))) return [object];
+  if (kind !== 'List' && !(kind.endsWith('List') && nodeAt(node, ['items']))) {
+    count();
+    return [object];
+  }
   const ofItems = kind === 'List' ? undefined : { apiVersion, kind: kind.slice(0, -'List'.length) };
-  return object.items(['items']).flatMap((item) => objectsOf(document, [...base, ...item], ofItems));
+  return object.items(['items']).flatMap((item) => objectsOf(document, [...base, ...item], ofItems, count));
 }
 
 function notAnObject(document: Document, base: Path, node: Node, missing: string): Failure {

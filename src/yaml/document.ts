@@ -1,5 +1,6 @@
 import { Failure, type Site } from '../findings/failure.ts';
 import { splice } from './edit/splice.ts';
+import { MAX_ENTRIES, SPLIT_IT, TOO_MANY } from './limits.ts';
 import { flowDocument } from './read/flow.ts';
 import { outlineOf } from './read/outline.ts';
 import { parseSlice } from './read/parse.ts';
@@ -29,6 +30,8 @@ export interface Position {
   readonly input: string;
   readonly previous: Document | undefined;
   readonly provenance?: Provenance;
+  /** What the documents of the stream have read, all together. */
+  readonly held: { entries: number };
 }
 
 export class Document {
@@ -54,8 +57,11 @@ export class Document {
     const text = RARE_BREAKS.some((letter) => body.includes(letter)) ? body.replace(GO_BREAKS, '\n') : body;
     this.view = {
       text: text.endsWith('\n') ? text : `${text}\n`,
-      fail: (at, problem): never => {
-        throw new Failure(problem, position.provenance?.remedy ?? 'Correct the YAML.', this.site(at));
+      fail: (at, problem, remedy = position.provenance?.remedy ?? 'Correct the YAML.'): never => {
+        throw new Failure(problem, remedy, this.site(at));
+      },
+      hold: (entries, at): void => {
+        if ((position.held.entries += entries) > MAX_ENTRIES) this.view.fail(at, TOO_MANY, SPLIT_IT);
       },
     };
   }

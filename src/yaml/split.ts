@@ -3,7 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Failure } from '../findings/failure.ts';
 import { Document, type Position, type Provenance } from './document.ts';
-import { MAX_INPUT_BYTES } from './limits.ts';
+import { MAX_DOCUMENTS, MAX_INPUT_BYTES, SPLIT_IT } from './limits.ts';
 import { isBlank } from './read/extents.ts';
 
 const SEPARATOR = /^\ufeff?(?:---(?:[ \t]*\r?\n\ufeff)?)?/;
@@ -17,18 +17,20 @@ interface Piece {
 /** Bytes in resizable memory are used up. */
 export function splitDocuments(bytes: Buffer, input: string, provenance?: Provenance): Document[] {
   if (bytes.length > MAX_INPUT_BYTES) {
-    throw new Failure(`${input} is over ${MAX_INPUT_BYTES / 2 ** 20} MiB`, 'Split the release into smaller ones.');
+    throw new Failure(`${input} is over ${MAX_INPUT_BYTES / 2 ** 20} MiB`, SPLIT_IT);
   }
+  const cuts = cutsOf(bytes);
+  if (cuts.length > MAX_DOCUMENTS) throw new Failure(`${input} holds more than ${MAX_DOCUMENTS} documents`, SPLIT_IT);
+  const held = { entries: 0 };
   let previous: Document | undefined;
-  return piecesOf(bytes).map((piece) => (previous = documentOf(piece, { input, previous, provenance })));
+  return piecesOf(bytes, cuts).map((piece) => (previous = documentOf(piece, { input, previous, provenance, held })));
 }
 
 /**
  * Each is decoded by itself, so that one wide letter doubles the size of one document and not of all. The last is first,
  * so that the bytes can be given back as the text grows.
  */
-function piecesOf(bytes: Buffer): Piece[] {
-  const cuts = cutsOf(bytes);
+function piecesOf(bytes: Buffer, cuts: number[]): Piece[] {
   const { byteOffset, length } = bytes;
   const memory = bytes.buffer as ArrayBuffer;
   const pieces: Piece[] = [];
@@ -41,12 +43,13 @@ function piecesOf(bytes: Buffer): Piece[] {
   return pieces.reverse();
 }
 
-/** Where each document starts. */
+/** Where each document starts, up to one more than the limit. */
 function cutsOf(bytes: Buffer): number[] {
   const cuts = bytes.length > 0 ? [0] : [];
-  for (let at = bytes.indexOf('\n---'); at !== -1; at = bytes.indexOf('\n---', at + 1)) cuts.push(at + 1);
-  for (let at = bytes.indexOf('\r---'); at !== -1; at = bytes.indexOf('\r---', at + 1)) {
-    if (isBlank(bytes[at + 4] ?? 10)) cuts.push(at + 1);
+  for (const start of ['\n---', '\r---']) {
+    for (let at = bytes.indexOf(start); at !== -1 && cuts.length <= MAX_DOCUMENTS; at = bytes.indexOf(start, at + 1)) {
+      if (start === '\n---' || isBlank(bytes[at + 4] ?? 10)) cuts.push(at + 1);
+    }
   }
   return cuts.sort((a, b) => a - b);
 }

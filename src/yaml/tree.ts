@@ -4,7 +4,9 @@ import type { Path } from '../findings/path.ts';
 export interface Source {
   readonly text: string;
   /** Refuses the document, naming the line at this offset. */
-  fail(offset: number, problem: string): never;
+  fail(offset: number, problem: string, remedy?: string): never;
+  /** Counts keys and list items, from this offset on, against the limit of the stream. */
+  hold(entries: number, offset: number): void;
 }
 
 export type Node = Scalar | Collection;

@@ -32,6 +32,13 @@ describe('is refused in one line', () => {
     ['deep brackets behind an anchor', `${HEAD}k: &a ${'['.repeat(LONG)}`, 'nested more than 500'],
     ['aliases that explode', `${HEAD}l0: &l0 [x]\n${laughs}`, 'aliases expand'],
     ['an alias inside its anchor', `${HEAD}k: &a [*a]\n`, 'no anchor of that name'],
+    ['too many documents', `---\n${HEAD}`.repeat(100_001), 'more than 100000 documents'],
+    [
+      'too many items',
+      `kind: ConfigMapList\napiVersion: v1\nitems:\n${'- data: {}\n'.repeat(100_001)}`,
+      'than 100000 objects',
+    ],
+    ['too many keys', `${HEAD}data:\n${'  a: b\n'.repeat(2 * LONG)}`, 'more than 2 million keys'],
     ['Latin-1', Buffer.from(`---\n# Source: shop/a.yaml\n${HEAD}k: café\n`, 'latin1'), 'shop/a.yaml:5.*not UTF-8'],
     ['UTF-16', Buffer.from(`\ufeff${HEAD}`, 'utf16le'), 'stdin:1.*not UTF-8'],
   ] as const)('%s', async ([, input, message]) => {

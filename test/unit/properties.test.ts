@@ -16,6 +16,7 @@ const read = (text: string) => readData(Buffer.from(text), 'test')[0];
 const sourceOf = (text: string) => ({
   text,
   fail: (at: number, problem: string): never => expect.fail(`${problem} at ${at}`),
+  hold: () => undefined,
 });
 
 describe('over manifests in every style', () => {

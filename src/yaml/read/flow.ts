@@ -50,6 +50,7 @@ function simpleEntries(source: Source, open: number, close: number, ends: Ends):
         ? quotedEnd(text, valueStart)
         : past(WORD, text, valueStart);
     if (end === UNSURE) return undefined;
+    source.hold(1, start);
     entries.push({
       key: isMap ? keyOf(scalarAt(source, start, keyEnd, 0)) : '',
       value: isNested ? flowOver(source, valueStart, end, ends) : scalarAt(source, valueStart, end, 0),

@@ -1,5 +1,5 @@
 // One pass over a block-style document that finds where each key and list item starts and ends, and decodes nothing.
-import { MAX_DEPTH, TOO_DEEP } from '../limits.ts';
+import { MAX_DEPTH, MAX_ENTRIES, TOO_DEEP } from '../limits.ts';
 import type { Source } from '../tree.ts';
 import { flowEnd } from './brackets.ts';
 import {
@@ -93,6 +93,7 @@ class Scanner {
       line = isSchema ? this.pastSchema(at + 1) : nextLine(text, at);
     }
     for (let row = open.pop(); row; row = open.pop()) this.close(row);
+    this.source.hold(rows.length, from);
     return { rows, end: line };
   }
 
@@ -183,7 +184,7 @@ class Scanner {
       next: 0,
       folded: undefined,
     };
-    rows.push(row);
+    if (rows.push(row) > MAX_ENTRIES) this.source.hold(rows.length, start);
     if (open.push(row) > MAX_DEPTH) this.source.fail(start, TOO_DEEP);
     this.waiting = row;
     return true;

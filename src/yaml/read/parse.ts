@@ -1,7 +1,7 @@
 // The tree by way of `yaml`: for flow collections, and for a whole document whose outline is not certain.
 import { Composer, isAlias, isMap, isScalar, Lexer, Parser } from 'yaml';
 import type { CST, Pair, ParsedNode, Scalar as YamlScalar, YAMLSeq } from 'yaml';
-import { MAX_DEPTH, TOO_DEEP } from '../limits.ts';
+import { MAX_DEPTH, MAX_PARSED_ENTRIES, TOO_DEEP } from '../limits.ts';
 import { problemOf } from '../problems.ts';
 import { keyOf, scalarAt, scalarOf } from '../scalar.ts';
 import { Collection, type Entry, type Node, type Source } from '../tree.ts';
@@ -12,6 +12,9 @@ import { blockScalarEnd, lineStart, UNSURE } from './extents.ts';
 // Failsafe leaves typing to go-scalars.ts. Go takes duplicate keys, and a comment with no space before it.
 const OPTIONS = { schema: 'failsafe', uniqueKeys: false, strict: false, keepSourceTokens: true } as const;
 const MERGE_TAG = 'tag:yaml.org,2002:merge';
+const ENTRY_MARKS = new Set([':', '-', '?', ',']);
+const TOO_MANY_PARSED = `more than ${MAX_PARSED_ENTRIES} keys and list items stand in one document with an anchor, a tag or a fault`;
+const WRITE_PLAINLY = 'Write the document without those, or split it.';
 
 export function parseSlice(source: Source, start: number, end: number): Node {
   const [document, second] = new Composer({ ...OPTIONS, resolveKnownTags: false }).compose(tokens(source, start, end));
@@ -31,14 +34,17 @@ export function parseEntries(source: Source, start: number, end: number): Entry[
 function* tokens(source: Source, start: number, end: number): Generator<CST.Token> {
   const parser = new Parser();
   const disputes = new Disputes();
+  let entries = 0;
   for (const lexeme of new Lexer().lex(source.text.slice(start, end))) {
     const at = start + parser.offset;
     const dispute = disputes.judge(lexeme, source.text.charAt(at + lexeme.length));
     if (dispute) source.fail(at, `ambiguous YAML: ${dispute}`);
+    if (ENTRY_MARKS.has(lexeme) && ++entries > MAX_PARSED_ENTRIES) source.fail(at, TOO_MANY_PARSED, WRITE_PLAINLY);
     yield* parser.next(lexeme);
     // The stack also holds the document and the current scalar.
     if (parser.stack.length > MAX_DEPTH + 2) source.fail(start + parser.offset, TOO_DEEP);
   }
+  source.hold(entries, start);
   yield* parser.end();
 }
 
