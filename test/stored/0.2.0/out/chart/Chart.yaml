@@ -3,4 +3,4 @@ apiVersion: v2
 name: chart
 description: "CustomResourceDefinitions, split out of another chart by helm-fixup"
 type: application
-version: "0.1.0+1a24b83d"
+version: "0.1.0+47ce8808"

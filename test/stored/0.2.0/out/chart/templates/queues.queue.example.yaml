@@ -5,6 +5,9 @@ metadata:
   name: queues.queue.example
   annotations:
     helm.sh/resource-policy: keep
+    owner: web
+  labels:
+    team: web
 spec:
   group: queue.example
   scope: Namespaced
