@@ -5,6 +5,11 @@ function listOf<Item extends v.GenericSchema>(item: Item): v.GenericSchema<unkno
   return v.nullish(v.array(item), []);
 }
 
+/** `/api/v1`, `/apis/apps/v1`. */
+export function baseOf(apiVersion: string): string {
+  return `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion.split('/').map(encodeURIComponent).join('/')}`;
+}
+
 /** The reply to /apis. */
 export const GROUP_LIST = v.object({
   groups: v.array(

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { ObjectId } from '../findings/finding.ts';
 import { groupKindOf, type TypeMeta } from '../kubernetes/group-kind.ts';
 import { ClusterFailure, mapInBatches, type Client } from './client.ts';
-import { AGGREGATED, AGGREGATED_DISCOVERY, GROUP_LIST, RESOURCE_LIST } from './discovery.ts';
+import { AGGREGATED, AGGREGATED_DISCOVERY, baseOf, GROUP_LIST, RESOURCE_LIST } from './discovery.ts';
 
 interface ServedResource extends TypeMeta {
   readonly plural: string;
@@ -49,10 +49,6 @@ export class Served {
 
 function keyOf({ apiVersion, kind }: TypeMeta): string {
   return `${apiVersion}/${kind}`;
-}
-
-function baseOf(apiVersion: string): string {
-  return apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
 }
 
 export async function readServed(client: Client): Promise<Served> {

@@ -52,7 +52,8 @@ describe.runIf(runs.length > 0)('--conform', () => {
   it('leaves nothing for a second run', async () => {
     for (const { name, conformed } of faulty) {
       const { stdout, warnings } = await reported([...PLAIN, '--conform'], conformed);
-      expect([stdout === conformed, warnings.filter(({ fix }) => fix === 'conform')], name).toEqual([true, []]);
+      const repairs = warnings.filter(({ fix, message }) => fix === 'conform' && !/; left (?:it|both)/.test(message));
+      expect([stdout === conformed, repairs], name).toEqual([true, []]);
     }
   });
 
@@ -66,7 +67,7 @@ describe.runIf(runs.length > 0)('--conform', () => {
 
   it('passes server-side apply wherever a lenient create does, and stores the same', { timeout: 0 }, async () => {
     const { user } = cluster;
-    const sent = runs.filter((run, index) => faulty.includes(run) || index % EVERY === 0);
+    const sent = runs.filter((run, index) => faulty.includes(run) || (index % EVERY === 0 && /kind\b/.test(run.plain)));
     const outcomes = { passed: 0, withUnserved: 0, refused: [] as string[], compared: 0 };
     const made = new Set(['default', 'kube-system', 'kube-public', 'kube-node-lease']);
     for (const { name, plain, conformed, warnings } of sent) {

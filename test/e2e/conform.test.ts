@@ -160,6 +160,15 @@ describe("the cluster's schemas", () => {
     expect((await user.live('widgets.live.example/first')).spec).toEqual({ size: '3', note: null });
   });
 
+  it('are waited for where Helm has only just created the CRD from crds/', async () => {
+    for (const kind of ['Widget', 'Gadget']) {
+      const custom = object('fresh.example/v1', kind, 'first', { spec: { size: 3, colour: 'red' } });
+      const chart = chartOf([custom], [crd('fresh.example', { kind })]);
+      await ok(cluster.user.fixed(['install', kind.toLowerCase(), chart], CONFORM));
+      expect((await cluster.user.live(`${kind}.fresh.example/first`)).spec).toEqual({ size: 3 });
+    }
+  });
+
   it('give way to a CRD in the input', async () => {
     await define('old.example', { size: { type: 'integer' } });
     const resource = widget('old.example', { colour: 'red' });

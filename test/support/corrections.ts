@@ -20,6 +20,7 @@ interface Run {
 
 const isChart = (departure: Departure) => 'name' in departure && departure.name.startsWith('chart/');
 const isTooLarge = ({ old }: Run) => old.some(({ message }) => message.includes('will not fit'));
+const changedLines = (diff: string) => diff.match(/^[-+].*/gm)?.join('\n');
 const withoutComments = (text: string) => text.replace(/^ *#.*\n/gm, '');
 
 export const CORRECTIONS: { reason: string; covers: (departure: Departure, run: Run) => boolean }[] = [
@@ -60,6 +61,10 @@ export const CORRECTIONS: { reason: string; covers: (departure: Departure, run: 
   },
   {
     reason: 'the diff hides more of what may be a Secret',
-    covers: (departure) => departure.is === 'diff' && /\(hidden\)|may hold a Secret/.test(departure.now),
+    // A document with something hidden is written anew, also where that is outside the lines that are shown.
+    covers: (departure, { input }) =>
+      departure.is === 'diff' &&
+      (/\(hidden\)|may hold a Secret/.test(departure.now) ||
+        (input.includes('kind: Secret') && changedLines(departure.now) === changedLines(departure.old))),
   },
 ];

@@ -7,6 +7,7 @@ import type { CallingHelm } from '../../helm/calling-helm.ts';
 import { isTrue } from '../../helm/command-line.ts';
 import { storedRelease } from '../../helm/stored-release.ts';
 import { definedKind, isCrd } from '../../kubernetes/crd.ts';
+import type { TypeMeta } from '../../kubernetes/group-kind.ts';
 import { isSubdomain } from '../../kubernetes/names.ts';
 import { removedApi } from '../../kubernetes/removed-apis.ts';
 import type { KubeObject } from '../../manifest/object.ts';
@@ -26,7 +27,7 @@ export async function conformFacts(
   if (target instanceof Failure)
     throw new Failure(`--conform needs the cluster's schemas, and ${target.message}`, target.remedy);
   const { readOpenApi } = await import('../../cluster/openapi.ts');
-  return { applyMethod, openApi: await readOpenApi(target, apiVersionsOf(objectsToConform(input, run, context))) };
+  return { applyMethod, openApi: await readOpenApi(target, typesIn(objectsToConform(input, run, context))) };
 }
 
 function applyMethodOf(caller: Caller): Destination['applyMethod'] {
@@ -60,10 +61,10 @@ function objectsToConform(input: Buffer, { settings }: Run, { crdSources }: Cont
 }
 
 /** Without those that a CRD among the objects defines. */
-function apiVersionsOf(objects: readonly KubeObject[]): string[] {
+function typesIn(objects: readonly KubeObject[]): TypeMeta[] {
   const defined = new Set(objects.filter(isCrd).map(definedKind));
-  const apiVersions = objects
+  return objects
     .filter(({ groupKind }) => !defined.has(groupKind))
-    .flatMap(({ id }) => [id.apiVersion, removedApi(id.apiVersion, id.kind)?.successor ?? id.apiVersion]);
-  return [...new Set(apiVersions)].filter((apiVersion) => apiVersion.split('/').every(isSubdomain));
+    .flatMap(({ id }) => [id, { ...id, apiVersion: removedApi(id.apiVersion, id.kind)?.successor ?? id.apiVersion }])
+    .filter(({ apiVersion }) => apiVersion.split('/').every(isSubdomain));
 }

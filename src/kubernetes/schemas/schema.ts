@@ -149,3 +149,8 @@ export function typesOf(definition: OpenApiSchema): TypeMeta[] {
 export interface OpenApiDocument {
   readonly components?: { readonly schemas?: Readonly<Record<string, OpenApiSchema>> };
 }
+
+export function definitionNameOf(document: OpenApiDocument, { apiVersion, kind }: TypeMeta): string | undefined {
+  const isWanted = (type: TypeMeta): boolean => type.apiVersion === apiVersion && type.kind === kind;
+  return Object.entries(document.components?.schemas ?? {}).find(([, each]) => typesOf(each).some(isWanted))?.[0];
+}

@@ -4,9 +4,9 @@ import { definedKind } from '../../../kubernetes/crd.ts';
 import { groupKindOf, type TypeMeta } from '../../../kubernetes/group-kind.ts';
 import { builtInSchema } from '../../../kubernetes/schemas/index.ts';
 import {
+  definitionNameOf,
   resolverOver,
   Schema,
-  typesOf,
   type OpenApiDocument,
   type OpenApiSchema,
 } from '../../../kubernetes/schemas/schema.ts';
@@ -62,10 +62,7 @@ function onDemand(node: Node): unknown {
 
 function fromCluster(document: OpenApiDocument, type: TypeMeta): SchemaSource | undefined {
   const definitions = new Map(Object.entries(document.components?.schemas ?? {}));
-  const [name] =
-    [...definitions].find(([, definition]) =>
-      typesOf(definition).some(({ apiVersion, kind }) => apiVersion === type.apiVersion && kind === type.kind),
-    ) ?? [];
+  const name = definitionNameOf(document, type);
   const schema = name === undefined ? undefined : resolverOver((each) => definitions.get(each))(name);
   if (!schema) return undefined;
   // An aggregated API has Go types as well. A CRD's schema refers to none but that of metadata.
