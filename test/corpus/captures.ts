@@ -12,7 +12,9 @@ export const CAPTURES = index.captures.map((path) => ({
 }));
 /** Without those whose YAML is refused, which captures.test.ts counts. */
 export const readableCaptures = () =>
-  CAPTURES.filter(({ read }) => !(attempt(() => objectsIn(readStream(read(), '')).map((each) => each.get([]))) instanceof Failure));
+  CAPTURES.filter(
+    ({ read }) => !(attempt(() => objectsIn(readStream(read(), '')).map((each) => each.get([]))) instanceof Failure),
+  );
 export const CASES = index.cases.map((folder) => ({ name: basename(folder), folder }));
 /** The files of the public RFC 6902 suite. */
 export const PATCH_SUITES = index.patchSuites;

@@ -46,6 +46,9 @@ function isOnlyEmptiness({ path, before: ours, after: theirs }: Difference, text
   return ours === null && isEmptyInInput;
 }
 
+/** Under a JSON Patch, kustomize adds a time to an unquoted date. */
+const isOnlyDate = ({ before: ours, after: theirs }: Difference) => theirs === `${ours}T00:00:00Z`;
+
 /** The objects that kustomize changes under a patch that says nothing, such as those with two `env` entries of a name. */
 async function mangledBy(input: string, objects: any[], documents: string[]) {
   const idle = { target: { name: '.*' }, patch: 'kind: Any\nmetadata: {name: any}' };
@@ -98,7 +101,9 @@ describe.runIf(CAPTURES.length > 0)('beside kustomize', () => {
       expect(ours.map(identityOf)).toEqual(theirs.map(identityOf));
       ours.forEach((object, index) => {
         const id = identityOf(object);
-        const found = differences(object, theirs[index]).filter((each) => !isOnlyEmptiness(each, textOf.get(id)));
+        const found = differences(object, theirs[index]).filter(
+          (each) => !isOnlyEmptiness(each, textOf.get(id)) && !isOnlyDate(each),
+        );
         expect
           .soft(
             found.map((each) => JSON.stringify(each)),

@@ -101,7 +101,9 @@ describe.each(HELMS)('%s', (helm) => {
         'kustomization.yaml': 'resources: [all.yaml, more.yaml]\n',
         'more.yaml': configMap('added'),
       });
-      await ok(fixup('install', 'along', chartOf([configMap('along')], [crd('along.example')]), '--kustomize', kustomization));
+      await ok(
+        fixup('install', 'along', chartOf([configMap('along')], [crd('along.example')]), '--kustomize', kustomization),
+      );
       const { stdout } = await ok(cluster.user.helm('get', 'manifest', 'along'));
       expect(stdout.match(/(?<=^ {2}name: ).*/gm)!.sort()).toEqual(['added', 'along', 'along-helm-fixup-options']);
     });
