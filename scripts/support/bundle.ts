@@ -66,7 +66,7 @@ export async function bundleSides(): Promise<string[]> {
 function onDemand(loader: string): Plugin {
   return {
     name: 'on-demand',
-    setup(builder) {
+    setup(builder): void {
       for (const { file, filter, exports } of SIDE_BUNDLES) {
         const contents = `let loaded;
           for (const name of ${JSON.stringify(exports)}) {

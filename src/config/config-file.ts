@@ -48,7 +48,7 @@ export function readConfigFile(path: string, files: Files): Layer {
     given: Object.fromEntries(names.map((name) => [name, valueOf(name)])),
     files,
     folder: resolve(dirname(path)),
-    locate(steps) {
+    locate(steps): string {
       const key = contents.items.find((pair) => isScalar(pair.key) && pair.key.source === steps[0])?.key;
       const inner = steps.map((_, depth) => depth > 0 && document.getIn(steps.slice(0, depth + 1), true));
       return lineAt((inner.findLast(isNode) ?? key)?.range?.[0] ?? range[0]);

@@ -280,6 +280,19 @@ export const OPTION_TABLE = {
 
 export type OptionName = keyof typeof OPTION_TABLE;
 
+/** Those that write the user's own settings into the chart's objects. */
+export const EDITING_OPTIONS: readonly OptionName[] = [
+  'kustomize',
+  'patch',
+  'patch-file',
+  'image',
+  'registry',
+  'label',
+  'annotation',
+  'pod-defaults',
+  'pod-security',
+];
+
 export const OPTION_ROWS = Object.entries(OPTION_TABLE) as [OptionName, OptionRow][];
 
 /** Options that were given and are valid, each by itself. It is plain data, as JSON holds it. */

@@ -15,8 +15,9 @@ import { readableCaptures } from './captures.ts';
 const RUNS = Number(process.env.PLANTED_RUNS ?? 40);
 const ARGS = ['-n', 'team-a', '--conform', ...DEFAULT_FIXES.map((fix) => `--skip=${fix}`)];
 /** Larger ones are more of the same CRD schemas, and take long to read and to write out. */
-const LARGEST_CAPTURE = 700_000;
+const LARGEST_CAPTURE = 2_000_000;
 const LARGEST_OBJECT = 30_000;
+const LARGEST_CRD = 150_000;
 
 /** A place in a valid object. `crd` is given for a custom resource. */
 interface Site {
@@ -40,18 +41,18 @@ function* sitesIn(site: Site): Generator<Site> {
 }
 
 /** JSON cannot write the few objects that hold a number beyond 2^53. */
-function isUsable(object: any) {
+function isUsable(object: any, largest: number) {
   let isExact = true;
   const text = JSON.stringify(object, (_, value) => (typeof value === 'bigint' ? (isExact = false) : value));
-  return isExact && text.length < LARGEST_OBJECT && object?.metadata?.name;
+  return isExact && text.length < largest && object?.metadata?.name;
 }
 
 const sites: Site[] = [];
 for (const { name, read } of readableCaptures().filter((each) => !each.name.includes('.helm4.'))) {
   const text = read();
   if (text.length > LARGEST_CAPTURE) continue;
-  const objects: any[] = readData(Buffer.from(text), name).filter(isUsable);
-  for (const object of objects) {
+  const objects: any[] = readData(Buffer.from(text), name).filter((each) => isUsable(each, LARGEST_CRD));
+  for (const object of objects.filter((each) => isUsable(each, LARGEST_OBJECT))) {
     const crd = objects.find(
       ({ spec }) => spec?.names?.kind === object.kind && object.apiVersion.startsWith(spec.group),
     );

@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isEqual, once, zip } from 'lodash-es';
+import { isEqual, omit, once, zip } from 'lodash-es';
 import { parse } from 'yaml';
 import { main } from '../../src/cli/main.ts';
 import { CORRECTIONS, type Departure } from './corrections.ts';
@@ -95,7 +95,7 @@ export async function compareWithReleased(args: string[], input: string) {
 }
 
 function brief(departure: Departure) {
-  const { object, others, ...rest } = departure as any;
+  const { object, ...rest } = omit(departure, 'others') as any;
   return `${object ? `${object.kind} ${object.metadata?.name}: ` : ''}${JSON.stringify(rest).slice(0, 1500)}`;
 }
 

@@ -3,7 +3,6 @@ import type { Context } from '../../engine/transform.ts';
 import { Failure } from '../../findings/failure.ts';
 import type { Destination } from '../../fixes/fix.ts';
 import { helmOf, type Caller } from '../../helm/caller.ts';
-import type { CallingHelm } from '../../helm/calling-helm.ts';
 import { isTrue } from '../../helm/command-line.ts';
 import { storedRelease } from '../../helm/stored-release.ts';
 import { definedKind, isCrd } from '../../kubernetes/crd.ts';

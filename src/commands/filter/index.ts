@@ -1,5 +1,5 @@
 import { isGiven } from '../../config/remembered/record.ts';
-import type { OptionName } from '../../config/schema.ts';
+import { EDITING_OPTIONS } from '../../config/schema.ts';
 import { helmOf } from '../../helm/caller.ts';
 import { printable } from '../../output/terminal.ts';
 import { flagsBut, type Command } from '../command.ts';
@@ -38,21 +38,9 @@ export async function runFilter(invocation: Invocation, run: Run, read: () => Bu
 }
 
 function noteUnseenHooks({ options, caller, messages }: Run): void {
-  const asked = CUSTOMISING_OPTIONS.filter((name) => isGiven(options.config[name]));
+  const asked = EDITING_OPTIONS.filter((name) => isGiven(options.config[name]));
   if (asked.length === 0) return;
   const host = caller.kind === 'provider' ? 'Terraform' : helmOf(caller)?.major === 3 ? 'Helm 3' : undefined;
   const flags = asked.map((name) => `--${name}`).join(', ');
   if (host) messages.note(`${host} sends no hooks to a post-renderer, so ${flags} did not reach the chart's hooks`);
 }
-
-const CUSTOMISING_OPTIONS: readonly OptionName[] = [
-  'kustomize',
-  'patch',
-  'patch-file',
-  'image',
-  'registry',
-  'label',
-  'annotation',
-  'pod-defaults',
-  'pod-security',
-];

@@ -41,7 +41,7 @@ export function patchOptionsOf(options: Options): PatchOptions {
       const documents =
         typeof item === 'string'
           ? reading.embedded(item, (line) => place([], line))
-          : [new Given(item, { locate: place, spelling: () => undefined })];
+          : [new Given(item, { locate: place, spelling: (): undefined => undefined })];
       return readAll(documents, reading, () => place([]));
     }),
   ];

@@ -8,7 +8,7 @@ import { toJson } from '../../yaml/edit/write.ts';
 import { isFields, type Fields, type Value } from '../../yaml/value.ts';
 import { FLAG_ROWS } from '../flags.ts';
 import type { Layer, Options } from '../options.ts';
-import { optionRow, type Config, type OptionName } from '../schema.ts';
+import { EDITING_OPTIONS, optionRow, type Config, type OptionName } from '../schema.ts';
 import { filesOfSnapshot, START_AFRESH, WatchedFiles } from './snapshot.ts';
 
 const FORMAT_VERSION = 1;
@@ -26,15 +26,7 @@ const REMEMBERED: readonly OptionName[] = [
   'strip-annotation',
   'keep-annotation',
   'skip',
-  'kustomize',
-  'patch',
-  'patch-file',
-  'image',
-  'registry',
-  'label',
-  'annotation',
-  'pod-defaults',
-  'pod-security',
+  ...EDITING_OPTIONS,
   'drop',
   'crds',
   'protect',

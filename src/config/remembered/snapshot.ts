@@ -62,11 +62,11 @@ function commonFolder(folders: readonly string[]): string {
 export function filesOfSnapshot(snapshot: Snapshot): Files {
   const byPath = new Map(Object.entries(snapshot).map(([path, content]) => [resolve(path), content]));
   return {
-    kind(path) {
+    kind(path): PathKind {
       const content = byPath.get(resolve(path));
       return content === undefined ? undefined : content === null ? 'folder' : 'file';
     },
-    read(path) {
+    read(path): Buffer {
       const content = byPath.get(resolve(path));
       if (typeof content === 'string') return Buffer.from(content, 'base64');
       throw new Failure(`the release's options name ${path}, and do not hold it`, START_AFRESH);

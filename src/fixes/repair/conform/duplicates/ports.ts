@@ -50,7 +50,7 @@ export function resolvePorts(conforming: Conforming, pair: Pair, type: 'Containe
     remove: gone.index,
     done: `removed ${which}${stranded.length > 0 ? ', and pointed the uses of that name at the other' : ''}`,
     hint: suggested && `If the name means ${suggested}, add "protocol: ${suggested}" to that port with --patch.`,
-    prepare() {
+    prepare(): void {
       for (const key of resource.keys(gone.path).filter((each) => gone.fields[each] && !kept.fields[each]))
         resource.copy([...gone.path, key], [...kept.path, key], 'taken over from a repeated port');
       for (const { redirect } of stranded) redirect?.(kept.path);
