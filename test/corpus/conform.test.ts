@@ -86,20 +86,16 @@ describe.runIf(runs.length > 0)('--conform', () => {
       const live = list(objects.filter((object) => needed.some((crd) => idOf(crd) === idOf(object))));
       if (needed.length > 0) {
         await user.kubectl([...SERVER_SIDE, '-f', '-'], live);
-        await user.kubectl(['wait', '--for=condition=Established', '--timeout=120s', '-f', '-'], live);
+        await user.established(...needed.map(({ metadata }) => metadata.name));
       }
       const others = objects.filter((object) => !isCrd(object));
       const rest = await dryRun(user, [...SERVER_SIDE, '--dry-run=server'], others);
       const errors = [...applied.errors, ...rest.errors];
       const refusals = errors.filter((line) => !NOT_SERVED.test(line));
-      const accepted = new Set([...applied.stored, ...rest.stored].map(idOf));
       const after = warnings.length > 0 || refusals.length > 0 ? (await dryRun(user, LENIENT, objects)).stored : [];
-      expect
-        .soft(
-          after.map(idOf).filter((id) => !accepted.has(id)),
-          `${name}: ${refusals.join('\n')}`,
-        )
-        .toEqual([]);
+      // What is refused must be refused by a lenient create too.
+      const valid = refusals.length > 0 ? objects.filter((object) => after.map(idOf).includes(idOf(object))) : [];
+      expect.soft((await dryRun(user, [...SERVER_SIDE, '--dry-run=server'], valid)).errors, name).toEqual([]);
 
       stored.push(
         ...(
@@ -120,7 +116,11 @@ describe.runIf(runs.length > 0)('--conform', () => {
         expect.soft(changes, `${name}: ${idOf(object)}`).toEqual([]);
         outcomes.compared++;
       }
-      if (needed.length > 0) await user.kubectl(['delete', '-f', '-'], live);
+      if (needed.length > 0) {
+        await user.kubectl(['delete', '-f', '-'], live);
+        // Or kubectl would go on taking these kinds for served.
+        await user.kubectl(['api-resources']);
+      }
       if (refusals.length > 0) outcomes.refused.push(`${name}: ${refusals.slice(0, 2).join(' ').slice(0, 300)}`);
       else if (errors.length > 0) outcomes.withUnserved++;
       else outcomes.passed++;

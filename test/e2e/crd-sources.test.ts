@@ -86,6 +86,12 @@ describe.each(HELMS)('%s', (helm) => {
     await expectRepaired('oci.example');
   });
 
+  it('takes them from a registry with no option, under helm fixup install', async () => {
+    const chart = `oci://${await registryOf(readFileSync(await packed(chartWithCrds('pulled.example'))))}/charts/test`;
+    await ok(cluster.user.helm('fixup', 'install', 'pulled', chart, '--version=1.0.0', '--plain-http'));
+    await expectRepaired('pulled.example');
+  });
+
   it('keeps them inline only with --skip-crds, and then marks them', async () => {
     const { user } = cluster;
     const chart = chartWithCrds('inline.example');

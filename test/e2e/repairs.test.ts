@@ -1,9 +1,11 @@
-// The API server's word on the fixtures whose point is that it would refuse something.
+// Kubernetes' word on the repairs whose point is that it would refuse or lose something.
 import { expect, it } from 'vitest';
 import { ROOT } from '../../scripts/support/paths.ts';
 import { ok, wordsOf } from '../support/exec.ts';
 import { textOf } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';
+import { kubectlReads } from '../support/kubectl-reading.ts';
+import { configMap, stream } from '../support/objects.ts';
 import { useCluster } from '../support/sandbox.ts';
 
 const cluster = useCluster('helm3');
@@ -21,4 +23,12 @@ it.for([
   if (!(await user.live('namespace/shop'))) await user.kubectl(['create', 'namespace', 'shop']);
   expect((await user.run('kubectl', ['create', '--dry-run=server', '-f', '-'], { input })).status).toBe(1);
   await user.kubectl(['apply', '--server-side', '-f', '-'], (await ok(fixup(wordsOf(args), input))).stdout);
+});
+
+it('every object of a stream with lone CRs is repaired, and reaches kubectl', async () => {
+  const input = stream(...['a', 'b', 'c'].map((name) => configMap(name))).replaceAll('\n', '\r');
+  const { stdout, stderr } = await ok(fixup(['-n', 'shop'], input));
+  expect(stderr).toBe('helm-fixup: 3 changes, 0 warnings\n');
+  const ids = (await kubectlReads(stdout)).map(({ metadata }) => `${metadata.namespace}/${metadata.name}`);
+  expect(ids).toEqual(['shop/a', 'shop/b', 'shop/c']);
 });

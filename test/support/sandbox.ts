@@ -1,6 +1,6 @@
 import { copyFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, vi } from 'vitest';
 import { ApiServer } from '../../scripts/support/api-server.ts';
 import { BINARY, isolatedEnv } from '../../scripts/support/paths.ts';
 import { tool } from '../../scripts/support/tools.ts';
@@ -80,8 +80,10 @@ export class Sandbox {
     return found?.metadata.deletionTimestamp ? undefined : found;
   }
 
-  established(crd: string) {
-    return this.kubectl(['wait', '--for=condition=Established', `crd/${crd}`]);
+  /** kubectl's own wait fails on a CRD that has no conditions yet, so it is tried again. */
+  async established(...crds: string[]) {
+    const args = ['wait', '--for=condition=Established', ...crds.map((name) => `crd/${name}`)];
+    await vi.waitFor(() => this.kubectl(args), { timeout: 120_000, interval: 200 });
   }
 
   /** The live CRDs whose name fits, as kubectl takes them. */
