@@ -129,7 +129,10 @@ for (let seed = firstSeed; seed < firstSeed + rounds; seed++) {
     // kubectl drops a namespace that is empty or no string.
     if (!theirs.metadata?.namespace) delete own.reading.metadata?.namespace;
     if (!isDeepStrictEqual(own.reading, theirs)) return fault('misread', text, differences(theirs, own.reading)[0]);
-    const edited = after.get(`i${id}i`);
+    let edited = after.get(`i${id}i`);
+    // Go's reader goes wrong where a raw U+FEFF starts one of its 512-byte buffers, so a longer first comment moves it.
+    if (!isDeepStrictEqual(edited, own.wanted) && own.output.includes('\ufeff'))
+      edited = kubectlReadsEach([`########${own.output}`]).get(`i${id}i`);
     if (!isDeepStrictEqual(edited, own.wanted))
       fault('misedit', text, [differences(own.wanted, edited)[0], own.output]);
   });
