@@ -3,9 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
-import colours from 'picocolors';
+import { coloursFor } from '../src/output/terminal.ts';
+import { sinkOn } from '../src/system/world.ts';
 import { LAUNCHER, ROOT } from './support/paths.ts';
 
+const colours = coloursFor(sinkOn(1), process.env);
 const RENDERED = 'examples/shop.rendered.yaml';
 const PAINT: Readonly<Record<string, (text: string) => string>> = { '-': colours.red, '+': colours.green };
 

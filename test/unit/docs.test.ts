@@ -24,7 +24,11 @@ it('every option and every fix has its row, and the README lists every page', ()
 });
 
 it('the demo shows a repair and a customisation, and tells of each edit once', async () => {
-  const { stdout, stderr } = await ok(exec(join(ROOT, 'node_modules/.bin/tsx'), [join(ROOT, 'scripts/demo.ts')]));
+  // Colour is for a terminal, though colour libraries turn it on wherever CI is set.
+  const env = { ...process.env, CI: 'true' };
+  const { stdout, stderr } = await ok(
+    exec(join(ROOT, 'node_modules/.bin/tsx'), [join(ROOT, 'scripts/demo.ts')], { env }),
+  );
   const lines = (stdout + stderr).split('\n');
   expect(lines).toEqual(expect.arrayContaining(['+  namespace: shop', expect.stringMatching(/^\+ .*mirror.example/)]));
   expect(lines.filter((line) => /set the namespace|^\s+change /.test(line))).toEqual([]);
