@@ -3,15 +3,15 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 /** A folder of src/ may import only those before it. docs/architecture.md says what each is for. */
-const PURE = ['findings', 'yaml', 'kubernetes', 'manifest', 'patch', 'fixes', 'config', 'engine'];
-const LAYERS = [...PURE, 'system', 'helm', 'cluster', 'crds', 'guard', 'output', 'commands', 'cli'];
+const PURE = ['findings', 'yaml', 'kubernetes', 'manifest', 'patch', 'fixes', 'config', 'engine', 'guard', 'plan'];
+const LAYERS = [...PURE, 'system', 'helm', 'cluster', 'crds', 'output', 'pipeline', 'deploy', 'commands', 'cli'];
 
 /** `depth` is how many folders below the layer's own a file lies. */
 function restrictionsOf(layer, depth) {
   const later = LAYERS.slice(LAYERS.indexOf(layer) + 1);
   return [
     later.length > 0 && { regex: `^(\\.\\./){${depth + 1}}(${later.join('|')})/`, message: 'Imports run one way.' },
-    PURE.includes(layer) && { regex: '^node:(?!(util|buffer|path|zlib)$)', message: 'This layer does no I/O.' },
+    PURE.includes(layer) && { regex: '^node:(?!(util|buffer|path|zlib|crypto)$)', message: 'This layer does no I/O.' },
     layer !== 'system' && { regex: '^node:(fs|child_process)', message: 'Files and programs go through src/system.' },
     !['yaml', 'config'].includes(layer) && { regex: '^yaml$', message: 'Read YAML through src/yaml.' },
   ].filter(Boolean);

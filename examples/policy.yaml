@@ -4,6 +4,10 @@
 # docker.io/library/nginx comes from mirror.example.com/docker.io/library/nginx.
 registry: mirror.example.com/{registry}
 
+# Most charts lack this image, which would be an error without "optional".
+image:
+  example/log-shipper: { to: '*:2.4', optional: true }
+
 label:
   example.com/team: platform
 

@@ -25,6 +25,8 @@ function factsOf(schema: OpenApiSchema, use: (name: string) => void): OpenApiSch
   const { properties, items, additionalProperties: values } = schema;
   const reference = referenceOf(schema);
   if (reference) use(reference);
+  const listType = schema['x-kubernetes-list-type'];
+  const isTypeImplied = listType === 'map' || (listType === 'atomic' && !schema['x-kubernetes-patch-strategy']);
   const facts: OpenApiSchema = {
     $ref: reference && shortName(reference),
     type: schema.type,
@@ -36,7 +38,7 @@ function factsOf(schema: OpenApiSchema, use: (name: string) => void): OpenApiSch
     'x-kubernetes-patch-strategy': schema['x-kubernetes-patch-strategy'],
     'x-kubernetes-patch-merge-key': schema['x-kubernetes-patch-merge-key'],
     'x-kubernetes-list-map-keys': schema['x-kubernetes-list-map-keys'],
-    'x-kubernetes-list-type': schema['x-kubernetes-list-type'] === 'set' ? 'set' : undefined,
+    'x-kubernetes-list-type': isTypeImplied ? undefined : listType,
   };
   return omitBy(facts, isUndefined);
 }

@@ -8,8 +8,8 @@ spec:
     spec:
       containers:
         - name: helm-fixup
-          # An image of your own with helm and helm-fixup on PATH.
-          image: argocd-helm-fixup:0.2.0
+          # Build it from the Dockerfile beside this file, and push it to a registry of yours.
+          image: registry.example/argocd-helm-fixup
           command: [/var/run/argocd/argocd-cmp-server]
           securityContext:
             runAsNonRoot: true

@@ -1,4 +1,4 @@
-// npm run bench -- [--only PART]... [--baseline PROGRAM] [FILE...]. docs/performance.md says what it measures.
+// npm run bench -- [--only PART]... [--baseline PROGRAM] [FILE...]. docs/development.md says what it measures.
 import { rmSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
@@ -8,7 +8,7 @@ import { BINARY } from '../support/paths.ts';
 import { sampleApp, sampleCrd } from '../support/sample-manifests.ts';
 import { tool } from '../support/tools.ts';
 import { repeat } from './inputs.ts';
-import { install } from './install.ts';
+import { install, upgrade } from './install.ts';
 import { limit } from './limit.ts';
 import { dropFromPageCache, file, WORK } from './measure.ts';
 import { customise, json, repair } from './peers.ts';
@@ -35,19 +35,18 @@ try {
   const largest = maxBy(inputs, (input) => statSync(input).size) ?? '';
   const parts: Record<string, () => void | Promise<void>> = {
     repair: () => inputs.forEach((input) => repair(input, baseline)),
-    customise: () => inputs.forEach(customise),
+    customise: () => inputs.forEach((input) => customise(input, baseline)),
     json: () => json(largest),
     scale: () => scale(largest),
     limit: () => limit(largest),
     install,
+    upgrade,
   };
+  const chosen = values.only ?? Object.keys(parts);
+  if (!chosen.every((name) => name in parts)) throw new Error(`--only takes one of ${Object.keys(parts).join(', ')}`);
   console.log(`Median CPU time (user and system) and peak memory, on ${cpus().length} cores of ${cpus()[0]?.model}`);
   [BINARY, baseline ?? BINARY, tool('yq'), tool('kustomize')].forEach(dropFromPageCache);
-  for (const name of values.only ?? Object.keys(parts)) {
-    const part = parts[name];
-    if (!part) throw new Error(`--only takes one of ${Object.keys(parts).join(', ')}`);
-    await part();
-  }
+  for (const name of chosen) await parts[name]?.();
 } finally {
   rmSync(WORK, { recursive: true });
 }

@@ -1,49 +1,87 @@
-// A small chart through `helm-fixup install`, beside plain Helm, on a real API server.
+// `helm-fixup install`, `upgrade` and `diff` beside plain Helm, on a real API server.
 import { devNull } from 'node:os';
 import { dirname } from 'node:path';
 import { ApiServer } from '../support/api-server.ts';
 import { BINARY } from '../support/paths.ts';
 import { tool } from '../support/tools.ts';
-import { file, interleave, print, type Job } from './measure.ts';
+import { repeat } from './inputs.ts';
+import { file, interleave, lastErrors, measure, print, type Job } from './measure.ts';
 
-const TEMPLATES = `apiVersion: v1
+/** Three objects. `name` and `tag` are template text. */
+function application(name: string, tag: string): string {
+  return `---
+apiVersion: v1
 kind: ServiceAccount
-metadata: {name: {{ .Release.Name }}}
+metadata: {name: ${name}}
 ---
 apiVersion: v1
 kind: Service
-metadata: {name: {{ .Release.Name }}}
-spec: {selector: {app: {{ .Release.Name }}}, ports: [{port: 80}]}
+metadata: {name: ${name}}
+spec: {clusterIP: None, selector: {app: ${name}}, ports: [{port: 80}]}
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: {{ .Release.Name }}}
+metadata: {name: ${name}}
 spec:
-  selector: {matchLabels: {app: {{ .Release.Name }}}}
+  selector: {matchLabels: {app: ${name}}}
   template:
-    metadata: {labels: {app: {{ .Release.Name }}}}
-    spec: {containers: [{name: web, image: registry.example/web}]}
+    metadata: {labels: {app: ${name}}}
+    spec: {containers: [{name: web, image: "registry.example/web:${tag}"}]}
 `;
+}
 
-export async function install(): Promise<void> {
-  const chart = dirname(file('chart/Chart.yaml', 'apiVersion: v2\nname: small\nversion: 1.0.0\n'));
-  file('chart/templates/all.yaml', TEMPLATES);
+function chartOf(name: string, templates: string): string {
+  file(`${name}/templates/all.yaml`, templates);
+  return dirname(file(`${name}/Chart.yaml`, `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`));
+}
+
+type Bench = (helm: 'helm3' | 'helm4', jobOf: (...command: string[]) => Job) => void;
+
+async function underEachHelm(bench: Bench): Promise<void> {
   const server = await ApiServer.start();
   try {
-    for (const name of ['helm3', 'helm4'] as const) {
-      const env = { KUBECONFIG: server.kubeconfig, HELM_BIN: tool(name) };
-      const jobOf = (program: string, release: string): Job => {
-        return { command: [program, 'install', release, chart], input: devNull, env, byTheClock: true };
-      };
-      const [helm, ours] = interleave((round) => [
-        jobOf(tool(name), `${name}-plain-${round}`),
-        jobOf(BINARY, `${name}-ours-${round}`),
-      ]);
-      console.log(`A small install under ${name}, by the clock`);
-      print('helm-fixup install', ours, { helm });
-      print('helm install', helm);
+    for (const helm of ['helm3', 'helm4'] as const) {
+      const env = { KUBECONFIG: server.kubeconfig, HELM_BIN: tool(helm) };
+      bench(helm, (...command) => ({ command, input: devNull, env, byTheClock: true }));
     }
   } finally {
     await server.stop();
   }
+}
+
+export function install(): Promise<void> {
+  const chart = chartOf('three', application('{{ .Release.Name }}', '1'));
+  return underEachHelm((name, jobOf) => {
+    const [helm, ours] = interleave((round) => [
+      jobOf(tool(name), 'install', `${name}-plain-${round}`, chart),
+      jobOf(BINARY, 'install', `${name}-ours-${round}`, chart),
+    ]);
+    console.log(`An install of 3 objects under ${name}, by the clock`);
+    print('helm-fixup install', ours, { helm });
+    print('helm install', helm);
+  });
+}
+
+export function upgrade(): Promise<void> {
+  const templates = repeat(20, (index) =>
+    application(`{{ .Release.Name }}-${index}`, index === 0 ? '{{ .Values.tag }}' : '1'),
+  );
+  const chart = chartOf('sixty', templates);
+  return underEachHelm((name, jobOf) => {
+    const plain = (verb: string, tag: number): Job =>
+      jobOf(tool(name), verb, `${name}-plain`, chart, `--set=tag=${tag}`);
+    const fixup = (verbs: string[], tag: number): Job =>
+      jobOf(BINARY, ...verbs, `${name}-ours`, chart, `--set=tag=${tag}`);
+    for (const job of [plain('install', 0), fixup(['install'], 0)])
+      if (measure(job).status !== 0) throw new Error(`The first install failed: ${lastErrors()}`);
+    const [helm, diff, ours] = interleave((round) => [
+      plain('upgrade', round + 1),
+      fixup(['diff', 'upgrade'], round + 1),
+      fixup(['upgrade'], round + 1),
+    ]);
+    console.log(`An upgrade of one image in 60 objects under ${name}, by the clock`);
+    print('helm-fixup upgrade', ours, { helm });
+    print('helm-fixup diff upgrade', diff, { helm });
+    print('helm upgrade', helm);
+  });
 }

@@ -40,7 +40,7 @@ export function repair(input: string, baseline: string | undefined): void {
   print('kustomize', kustomize);
 }
 
-export function customise(input: string): void {
+export function customise(input: string, baseline: string | undefined): void {
   const text = readFileSync(input, 'utf8');
   const patch = { kind: 'Deployment', metadata: { name: 'any' }, spec: { revisionHistoryLimit: 3 } };
   const kustomization = toYaml({
@@ -50,13 +50,15 @@ export function customise(input: string): void {
     labels: [{ pairs: { team: 'web' }, includeTemplates: true }],
   });
   file('theirs/all.yaml', text);
+  const command = [...OURS, '--kustomize', file('ours/kustomization.yaml', kustomization)];
   const commands = [
-    [...OURS, '--kustomize', file('ours/kustomization.yaml', kustomization)],
+    command,
     [tool('kustomize'), 'build', dirname(file('theirs/kustomization.yaml', kustomization))],
+    ...(baseline ? [command.with(0, baseline)] : []),
   ];
-  const [ours, kustomize] = costsOf(commands, input);
+  const [ours, kustomize, before] = costsOf(commands, input);
   title(input, 'a patch, an image and a label');
-  print('helm-fixup --kustomize', ours, { kustomize });
+  print('helm-fixup --kustomize', ours, { kustomize, 'the baseline': before });
   print('kustomize', kustomize);
 }
 

@@ -1,7 +1,8 @@
 // The binary's entry. For the build machine's own platform it runs once while Node takes a V8 snapshot, so that the
 // code of a usual run is compiled already when a user starts it.
-import { closeSync, openSync } from 'node:fs';
-import { devNull } from 'node:os';
+import { closeSync, mkdtempSync, openSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs';
+import { devNull, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { startupSnapshot } from 'node:v8';
 import { main } from '../../src/cli/main.ts';
 import { start } from '../../src/cli/start.ts';
@@ -15,6 +16,18 @@ const HELM_ARGV = 'helm install app . -n team-a --post-renderer helm-fixup'.spli
 const HELM = { pid: 0, parent: 0, executable: 'helm', argv: HELM_ARGV };
 const SHELL = { pid: 0, parent: 0, executable: 'sh', argv: ['sh'] };
 
+/** It merges into a custom resource alone, since the table of schemas must stay out of the snapshot. */
+const KUSTOMIZATION = `resources: [all.yaml]
+patches:
+  - target: {kind: ServiceMonitor}
+    patch: |
+      spec:
+        jobLabel: web
+        sampleLimit: 1
+images: [{name: registry.example/web, newTag: "2"}]
+labels: [{pairs: {team: web}, includeTemplates: true}]
+`;
+
 async function warmUp(): Promise<void> {
   const nowhere = openSync(devNull, 'r+');
   const sample = Buffer.from(sampleCrd('widgets', 3) + sampleApp('web'));
@@ -26,8 +39,13 @@ async function warmUp(): Promise<void> {
   };
   await run(['-n', 'team-a'], SHELL);
   await run(['--move=team-a=other', '--protect', '--quiet'], HELM);
+  const folder = mkdtempSync(join(tmpdir(), 'helm-fixup-'));
+  writeFileSync(join(folder, 'kustomization.yaml'), KUSTOMIZATION);
+  await run(['-n', 'team-a', '--kustomize', folder], SHELL);
+  unlinkSync(join(folder, 'kustomization.yaml'));
+  rmdirSync(folder);
   readAll(nowhere, 0);
-  processWorld().ancestors();
+  await processWorld().ancestors();
   closeSync(nowhere);
 }
 

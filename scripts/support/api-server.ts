@@ -1,5 +1,5 @@
 // A real etcd and kube-apiserver on loopback. They run no pods and finish no namespace deletion.
-import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -7,36 +7,49 @@ import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isolatedEnv } from './paths.ts';
-import { tool } from './tools.ts';
+import { isolatedEnv, LESS_GO_GC } from './paths.ts';
+import { ServerAddress, TOKENS } from './server-address.ts';
+import { tool, type ToolName } from './tools.ts';
 
-/** `admin` may do anything; `limited` only what a test grants it. */
-export const TOKENS = { admin: 'admin-token', limited: 'limited-token' } as const;
+export { TOKENS };
 
-export class ApiServer {
-  readonly folder = mkdtempSync(join(tmpdir(), 'helm-fixup-cluster-'));
-  readonly caFile = join(this.folder, 'certs', 'apiserver.crt');
-  /** Has the contexts `admin` (the current one) and `limited`. */
-  readonly kubeconfig = join(this.folder, 'kubeconfig');
-  url = '';
-  /** For a test that needs an object which today's API server stores and would not take. */
-  etcdUrl = '';
+/** The server says that it is ready without waiting for these. */
+const MADE_AFTER_START = ['default/services/kubernetes', 'kube-public', 'kube-node-lease'].map(
+  (path) => `/api/v1/namespaces/${path}`,
+);
+
+export class ApiServer extends ServerAddress {
   private args: string[] = [];
   private etcd: ChildProcess | undefined;
   private server: ChildProcess | undefined;
 
-  static async start(extraArgs: readonly string[] = []): Promise<ApiServer> {
-    const server = new ApiServer();
-    try {
-      await server.boot(extraArgs);
-    } catch (error) {
-      await server.stop();
-      throw error;
-    }
-    return server;
+  /** With no controller to make service accounts, or to take the finalizer off a deleted claim, these would block. */
+  protected readonly admissionOff: readonly string[] = ['ServiceAccount', 'StorageObjectInUseProtection'];
+
+  constructor() {
+    super(mkdtempSync(join(tmpdir(), 'helm-fixup-cluster-')));
   }
 
-  private async boot(extraArgs: readonly string[]): Promise<void> {
+  static start(extraArgs: readonly string[] = []): Promise<ApiServer> {
+    return new ApiServer().boot(extraArgs);
+  }
+
+  protected boot(extraArgs: readonly string[]): Promise<this> {
+    return this.orStop(() => this.startPrograms(extraArgs));
+  }
+
+  /** A start that fails leaves no process behind. */
+  protected async orStop(step: () => Promise<void>): Promise<this> {
+    try {
+      await step();
+    } catch (error) {
+      await this.stop();
+      throw error;
+    }
+    return this;
+  }
+
+  private async startPrograms(extraArgs: readonly string[]): Promise<void> {
     const [client, peer, secure] = await freePorts(3);
     const [clientUrl, peerUrl] = [`http://127.0.0.1:${client}`, `http://127.0.0.1:${peer}`];
     const [key, tokens] = [join(this.folder, 'service-account.key'), join(this.folder, 'tokens.csv')];
@@ -71,11 +84,11 @@ export class ApiServer {
       `--service-account-signing-key-file=${key}`,
       '--service-cluster-ip-range=10.96.0.0/16',
       '--allow-privileged',
-      // No controller runs to make service accounts, or to take the finalizer off a deleted volume claim.
-      '--disable-admission-plugins=ServiceAccount,StorageObjectInUseProtection',
+      `--disable-admission-plugins=${this.admissionOff.join(',')}`,
       ...extraArgs,
     ];
     await this.resume();
+    for (const path of MADE_AFTER_START) await this.until('apiserver', this.server, path);
   }
 
   private config(): object {
@@ -89,21 +102,27 @@ export class ApiServer {
     };
   }
 
-  private launch(name: 'etcd' | 'apiserver', args: readonly string[]): ChildProcess {
+  protected launch(name: ToolName, args: readonly string[]): ChildProcess {
     const log = openSync(join(this.folder, `${name}.log`), 'a');
-    return spawn(tool(name), args, { stdio: ['ignore', log, log], env: isolatedEnv(this.folder) });
+    return spawn(tool(name), args, {
+      stdio: ['ignore', log, log],
+      env: { ...isolatedEnv(this.folder), ...LESS_GO_GC },
+    });
   }
 
-  /** Starts the API server, also after `kill`, and waits until it is ready. */
+  /** Starts the API server unless it runs, and waits until it is ready. */
   async resume(): Promise<void> {
-    this.server = this.launch('apiserver', this.args);
-    for (let tries = 0; tries < 300 && this.server.exitCode === null; tries++) {
-      await sleep(300);
-      if (spawnSync(tool('kubectl'), ['get', '--raw=/readyz'], { env: isolatedEnv(this.folder) }).status === 0) return;
+    if (this.server?.exitCode !== null || this.server.killed) this.server = this.launch('apiserver', this.args);
+    await this.until('apiserver', this.server, '/readyz');
+  }
+
+  /** Waits until a path answers, and fails with the program's log if it ends first. */
+  protected async until(name: ToolName, child: ChildProcess | undefined, path: string): Promise<void> {
+    for (const deadline = Date.now() + 180_000; Date.now() < deadline && child?.exitCode === null; await sleep(150)) {
+      const response = await this.request('GET', path).catch(() => undefined);
+      if (response?.resume().statusCode === 200) return;
     }
-    throw new Error(
-      `kube-apiserver did not start:\n${readFileSync(join(this.folder, 'apiserver.log'), 'utf8').slice(-2000)}`,
-    );
+    throw new Error(`${name} did not start:\n${readFileSync(join(this.folder, `${name}.log`), 'utf8').slice(-2000)}`);
   }
 
   /** Ends the API server at once. etcd keeps its data. */
@@ -117,7 +136,7 @@ export class ApiServer {
   }
 }
 
-async function end(child: ChildProcess | undefined): Promise<void> {
+export async function end(child: ChildProcess | undefined): Promise<void> {
   if (child?.kill('SIGKILL')) await once(child, 'exit');
 }
 

@@ -1,7 +1,10 @@
 // The program is one bundle, and a few that most runs never read. Each byte of the first is paid for at every start.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import * as schemaTable from '../../src/kubernetes/schemas/table.ts';
+import { DEPLOY_BUNDLE, DeploySplit } from './deploy-bundle.ts';
 import { DIST, ROOT } from './paths.ts';
 
 interface SideBundle {
@@ -12,8 +15,9 @@ interface SideBundle {
   readonly exports: readonly string[];
 }
 
-function ofPackage(name: string, exported: string): SideBundle {
-  return { file: `${name}.cjs`, entry: name, filter: new RegExp(`^${name}$`), exports: [exported] };
+function ofPackage(name: string): SideBundle {
+  const exports = Object.keys(createRequire(import.meta.url)(name) as object);
+  return { file: `${name}.cjs`, entry: name, filter: new RegExp(`^${name}$`), exports };
 }
 
 const SIDE_BUNDLES: readonly SideBundle[] = [
@@ -21,32 +25,29 @@ const SIDE_BUNDLES: readonly SideBundle[] = [
     file: 'schema-table.cjs',
     entry: './src/kubernetes/schemas/table.ts',
     filter: /\/table\.ts$/,
-    exports: ['KUBERNETES_VERSION', 'KINDS', 'DEFINITIONS'],
+    exports: Object.keys(schemaTable),
   },
-  ofPackage('http-proxy-agent', 'HttpProxyAgent'),
-  ofPackage('https-proxy-agent', 'HttpsProxyAgent'),
-  ofPackage('socks-proxy-agent', 'SocksProxyAgent'),
-  ofPackage('minimatch', 'minimatch'),
-  ofPackage('tar-stream', 'extract'),
+  ...['http-proxy-agent', 'https-proxy-agent', 'socks-proxy-agent', 'minimatch', 'tar-stream'].map(ofPackage),
 ];
 
 /** The binary carries the side bundles as assets. */
 export const BINARY_ASSETS = Object.fromEntries(SIDE_BUNDLES.map(({ file }) => [file, join(DIST, file)]));
 
+const COMMON: BuildOptions = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  logLevel: 'warning',
+  // The build of `yaml` for Node prints its tokens on stdout when LOG_STREAM or LOG_TOKENS is set.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+};
+
 /** Gives the files that went in. */
 async function bundle(options: BuildOptions & { outfile: string }): Promise<string[]> {
-  const { metafile, outputFiles } = await build({
-    absWorkingDir: ROOT,
-    bundle: true,
-    platform: 'node',
-    target: 'node20',
-    format: 'cjs',
-    mainFields: ['module', 'main'],
-    logLevel: 'warning',
-    ...options,
-    metafile: true,
-    write: false,
-  });
+  const { metafile, outputFiles } = await build({ ...COMMON, ...options, metafile: true, write: false });
   // esbuild leaves wide letters in regular expressions, and V8 takes two bytes for each letter of a script that has one.
   const escape = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
   mkdirSync(dirname(options.outfile), { recursive: true });
@@ -80,19 +81,39 @@ function onDemand(loader: string): Plugin {
   };
 }
 
-export function bundleProgram(
+/**
+ * picocolors asks process.stdout whether it is a terminal, which we never use. That loads Node's network stack, and makes
+ * a pipe non-blocking.
+ */
+const WITHOUT_STDOUT: Plugin = {
+  name: 'without-stdout',
+  setup(builder): void {
+    builder.onLoad({ filter: /picocolors\.js$/ }, ({ path }) => ({
+      contents: `const process = {};\n${readFileSync(path, 'utf8')}`,
+    }));
+  },
+};
+
+/** Writes the program and, beside it, the bundle of the plan. `loader` reads a side bundle. */
+export async function bundleProgram(
   entry: string,
   loader: string,
   options: BuildOptions & { outfile: string },
 ): Promise<string[]> {
-  // The build of `yaml` for Node prints its tokens on stdout when LOG_STREAM or LOG_TOKENS is set.
-  const alias = { yaml: './node_modules/yaml/browser/index.js' };
-  return bundle({ entryPoints: [entry], alias, plugins: [onDemand(loader)], ...options });
+  const plugins = [onDemand(loader), WITHOUT_STDOUT];
+  const whole = await build({ ...COMMON, entryPoints: [entry], plugins, metafile: true, write: false });
+  const split = new DeploySplit(whole.metafile, entry);
+  const outfile = join(dirname(options.outfile), DEPLOY_BUNDLE);
+  const files = await Promise.all([
+    bundle({ entryPoints: [entry], plugins: [...plugins, split.inProgram(loader)], ...options }),
+    bundle({ stdin: split.entry(), plugins: [split.inSide()], outfile, minify: true }),
+  ]);
+  return files.flat();
 }
 
 /** The licences of the packages that these files belong to. */
 export function noticesFor(files: readonly string[]): string {
-  const folders = new Set(files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const folders = new Set(files.flatMap((file) => /^[^:]*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
   const notices = [...folders].sort().map((folder) => {
     const read = (name: string): string => readFileSync(join(ROOT, folder, name), 'utf8');
     const { name, version, license } = JSON.parse(read('package.json')) as Record<string, string>;

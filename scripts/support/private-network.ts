@@ -14,9 +14,13 @@ export function runInPrivateNetwork(command: readonly string[], env: NodeJS.Proc
   return status ?? 1;
 }
 
-export function assertPrivateNetwork(): void {
+export function isPrivateNetwork(): boolean {
   const { lo = [], ...others } = networkInterfaces();
-  if (Object.keys(others).length > 0 || !lo.some(({ cidr }) => cidr === RANGE)) {
+  return Object.keys(others).length === 0 && lo.some(({ cidr }) => cidr === RANGE);
+}
+
+export function assertPrivateNetwork(): void {
+  if (!isPrivateNetwork()) {
     throw new Error('This test must run in a private network namespace: use "npm run test:hosts" or "test:corpus"');
   }
 }

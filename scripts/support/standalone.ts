@@ -1,17 +1,17 @@
 // Standalone executables by pkg, from the builds of Node that are published on npm.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { extract } from 'tar';
 import { commandLine } from '../../src/findings/words.ts';
 import { BINARY_ASSETS, bundleProgram } from './bundle.ts';
+import { DEPLOY_BUNDLE } from './deploy-bundle.ts';
 import { arm64Emulator, canEmulate, EMULATOR_PACKAGES } from './emulator.ts';
 import { CACHE, ROOT } from './paths.ts';
 
 const NODE_VERSION = '22.23.3';
 
-/** V8's defaults suit a server. docs/performance.md says what these save. */
+/** V8's defaults suit a server. docs/development.md says what these save. */
 const V8_FLAGS = [
   // The optimising compiler costs more than it saves until the input is tens of megabytes.
   '--invocation-count-for-turbofan=300000',
@@ -88,7 +88,6 @@ export async function buildStandalone(platform: Platform, output: string): Promi
   const taker = snapshotTaker(platform);
   const job = {
     generator: taker ?? nodeOf(host),
-    sea: createRequire(import.meta.url).resolve('@yao-pkg/pkg/lib-es5/sea.js'),
     entry,
     options: {
       nodePath: platform === host ? nodeOf(host) : undefined,
@@ -98,20 +97,15 @@ export async function buildStandalone(platform: Platform, output: string): Promi
         // Else the user's NODE_OPTIONS would apply.
         execArgvExtension: 'none',
         execArgv: V8_FLAGS,
-        assets: BINARY_ASSETS,
+        assets: { ...BINARY_ASSETS, [DEPLOY_BUNDLE]: join(dirname(entry), DEPLOY_BUNDLE) },
       },
       targets: [
         { nodeRange: `node${NODE_VERSION}`, platform: PLATFORMS[platform].pkg, arch: platform.split('-')[1], output },
       ],
     },
   };
-  // pkg's command line passes on none of these options, and its code for this runs on Node 22 alone.
-  // For another platform it has process.execPath make the blob, and has no option to name a different Node.
-  const script = `const job = JSON.parse(process.argv[1]);
-    process.execPath = job.generator;
-    require(job.sea).default(job.entry, job.options)`;
   const env = { PATH: process.env.PATH, HOME: platform === host ? CACHE : seedPkgCache(platform) };
-  execFileSync(nodeOf(host), ['-e', script, JSON.stringify(job)], {
+  execFileSync(nodeOf(host), [join(ROOT, 'scripts/entries/bake.cjs'), JSON.stringify(job)], {
     cwd: ROOT,
     env,
     stdio: ['ignore', 'ignore', 'inherit'],

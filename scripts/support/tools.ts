@@ -4,13 +4,21 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CACHE } from './paths.ts';
 
+const USUAL_KUBERNETES = '1.34';
+/** The minor version of the tests' API server and controllers. */
+const KUBERNETES = process.env.TEST_KUBERNETES || USUAL_KUBERNETES;
+export const KUBERNETES_MINOR = Number(KUBERNETES.split('.')[1]);
+const SERVER_FOLDER = KUBERNETES === USUAL_KUBERNETES ? 'apiserver' : `apiserver-${KUBERNETES}`;
+
+/** The package, the file in it, and the folder in the cache where that is not the tool's name. */
 const TOOLS = {
   helm3: ['kubernetes-helm=3.19', 'bin/helm'],
   helm4: ['kubernetes-helm=4.2', 'bin/helm'],
   // It deletes an object whose apiVersion changes, as 4.0 did.
   'helm4.1.0': ['kubernetes-helm==4.1.0', 'bin/helm'],
   kubectl: ['kubernetes-client=1.34', 'bin/kubectl'],
-  apiserver: ['kubernetes-server=1.34', 'bin/kube-apiserver'],
+  apiserver: [`kubernetes-server=${KUBERNETES}`, 'bin/kube-apiserver', SERVER_FOLDER],
+  controllers: [`kubernetes-server=${KUBERNETES}`, 'bin/kube-controller-manager', SERVER_FOLDER],
   etcd: ['etcd=3.4', 'bin/etcd'],
   tofu: ['opentofu=1.11', 'bin/tofu'],
   terraform: ['terraform=1.15', 'bin/terraform'],
@@ -21,6 +29,8 @@ const TOOLS = {
   argocd: ['argocd-cli=3.4', 'bin/argocd'],
   redis: ['redis-server', 'bin/redis-server'],
   kustomize: ['kustomize=5.8', 'bin/kustomize'],
+  actionlint: ['actionlint=1.7', 'bin/actionlint'],
+  shellcheck: ['shellcheck', 'bin/shellcheck'],
   yq: ['go-yq=4.53', 'bin/yq'],
   time: ['time=1.10', 'bin/time'],
 } as const;
@@ -30,8 +40,8 @@ export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
 
 /** The path of a program; for a provider, of the folder that serves as a filesystem mirror. */
 export function tool(name: ToolName): string {
-  const [spec, file] = TOOLS[name];
-  const prefix = join(CACHE, 'tools', name);
+  const [spec, file, folder = name] = TOOLS[name];
+  const prefix = join(CACHE, 'tools', folder);
   const path = join(prefix, file);
   if (existsSync(path)) return path;
   console.error(`Installing ${spec} from conda-forge`);

@@ -1,6 +1,6 @@
 // Finds the command in the arguments, and holds the rest to what that command takes.
 import type { Command } from '../commands/command.ts';
-import { filterCommand } from '../commands/filter/index.ts';
+import { filterCommand } from '../commands/filter.ts';
 import { COMMANDS } from '../commands/index.ts';
 import { readFlags, type FlagName, type Flags } from '../config/flags.ts';
 import { UsageFailure } from '../findings/failure.ts';
@@ -26,11 +26,10 @@ function strayOperand([stray]: readonly string[]): UsageFailure | undefined {
 
 function strayFlag({ given, control }: Flags, command: Command): UsageFailure | undefined {
   if (control.help || control.version) return undefined;
-  const takes = ({ flags, ignores = [] }: Command, name: FlagName): boolean => [...flags, ...ignores].includes(name);
   const used = Object.entries({ ...given, ...control }).flatMap(([name, value]) => (value ? (name as FlagName) : []));
-  const stray = used.find((name) => !takes(command, name));
+  const stray = used.find((name) => !command.flags.includes(name));
   if (stray === undefined) return undefined;
-  const owner = COMMANDS.find((each) => takes(each, stray))?.name;
+  const owner = COMMANDS.find(({ flags }) => flags.includes(stray))?.name;
   return new UsageFailure(
     `--${stray} belongs to ${owner || 'the filter'}`,
     `See "helm-fixup ${owner ? `${owner} ` : ''}--help".`,

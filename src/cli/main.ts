@@ -1,7 +1,7 @@
 // Runs the command that the arguments name. Every failure is printed here, once.
 import { version } from '../../package.json';
 import type { Command } from '../commands/command.ts';
-import { Invocation } from '../commands/invocation.ts';
+import { Invocation } from '../pipeline/invocation.ts';
 import { Failure, UsageFailure } from '../findings/failure.ts';
 import { findCaller, helmOf } from '../helm/caller.ts';
 import type { World } from '../system/world.ts';
@@ -13,7 +13,7 @@ export async function main(argv: readonly string[], world: World): Promise<numbe
   const { command, flags } = readCommandLine(argv);
   // A command that runs Helm, or that we have Helm run, is told all that it needs.
   const isTold = command.split !== undefined || command.summary === undefined;
-  const invocation = new Invocation(flags, world, isTold ? { kind: 'person' } : findCaller(world));
+  const invocation = new Invocation(flags, world, isTold ? { kind: 'person' } : await findCaller(world));
   try {
     return await dispatch(command, invocation);
   } catch (error) {
@@ -25,7 +25,8 @@ export async function main(argv: readonly string[], world: World): Promise<numbe
       // The first failure is the one to tell.
     }
     invocation.messages.failed(invocation.findings);
-    return error.exitCode;
+    // There 2 means changes.
+    return flags.control['detailed-exitcode'] ? 1 : error.exitCode;
   }
 }
 

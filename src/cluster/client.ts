@@ -1,21 +1,20 @@
-// Requests to the API server, all within one deadline. Import it dynamically: it loads Node's network stack.
-import { setMaxListeners } from 'node:events';
+// Requests to the API server, each within a deadline. Import it dynamically: it loads Node's network stack.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chunk } from 'lodash-es';
 import * as v from 'valibot';
 import { Failure, reasonOf, TRY_AGAIN } from '../findings/failure.ts';
 import { connectionTo } from './connection/index.ts';
+import type { Cause } from '../kubernetes/live-object.ts';
 import type { Target } from './kubeconfig.ts';
 
 export interface Request<Reply = never> {
-  readonly method?: 'GET' | 'PATCH' | 'POST' | 'PUT';
+  readonly method?: 'GET' | 'PATCH' | 'POST' | 'PUT' | 'DELETE';
   readonly path: string;
   readonly accept?: string;
   readonly contentType?: string;
   readonly body?: string;
   /** What the reply must look like. It is handed on as the shape gives it, so only a loose object keeps other keys. */
   readonly shape?: v.GenericSchema<unknown, Reply>;
-  /** False for one try, whatever comes of it. */
+  /** False where an error of the server's is an answer too. A request that was turned away unread still goes again. */
   readonly retries?: boolean;
 }
 
@@ -24,44 +23,57 @@ export class ClusterFailure extends Failure {
   constructor(
     message: string,
     readonly status?: number,
+    /** The fields that the server objects to. */
+    readonly causes: readonly Cause[] = [],
   ) {
     super(message, TRY_AGAIN);
   }
 }
 
-/** 409 is two first applies of one object meeting. */
-const PASSING_STATUSES = [409, 429, 500, 502, 503, 504];
+const PASSING_STATUSES = [500, 502, 503, 504];
+const MOST_TRIES = 6;
 const CONNECTION_TRIES = 4;
-const AT_ONCE = 4;
-const STATUS = v.pipe(v.string(), v.parseJson(), v.object({ message: v.string() }));
+const AT_ONCE = 6;
+const TEXT = v.optional(v.string(), '');
+const CAUSES = v.optional(v.array(v.object({ reason: TEXT, field: TEXT, message: TEXT })));
+const STATUS = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ message: v.string(), details: v.optional(v.object({ causes: CAUSES })) }),
+);
 
 export class Client {
-  private readonly signal: AbortSignal;
+  private free = AT_ONCE;
+  private readonly waiting: (() => void)[] = [];
 
   constructor(
     private readonly target: Target,
     private readonly seconds: number,
-  ) {
-    this.signal = AbortSignal.timeout(seconds * 1000);
-    // Each request under way listens to it, and Node would warn on stderr from the eleventh listener on.
-    setMaxListeners(0, this.signal);
-  }
+  ) {}
 
   async send<T>(request: Request<T>): Promise<T> {
+    await connectionTo(this.target).signedIn();
+    if (--this.free < 0) await new Promise<void>((resolve) => this.waiting.push(resolve));
+    try {
+      return await this.sendNow(request, AbortSignal.timeout(this.seconds * 1000));
+    } finally {
+      this.free++;
+      this.waiting.shift()?.();
+    }
+  }
+
+  private async sendNow<T>(request: Request<T>, signal: AbortSignal): Promise<T> {
     for (let tries = 1; ; tries++) {
-      const { status, body, retryAfter } = await this.attempt(request);
+      const { status, body, retryAfter } = await this.attempt(request, signal);
       if (status !== undefined && status >= 200 && status < 300) return this.parse(body, request);
-      const failure = new ClusterFailure(
-        status ? `the server said: ${messageOf(body, status)}` : `${this.target.server} ${body}`,
-        status,
-      );
+      const failure = status ? refusalOf(body, status) : new ClusterFailure(`${this.target.server} ${body}`);
       const passing = status
-        ? PASSING_STATUSES.includes(status) && !/too large|larger than max/.test(body)
+        ? PASSING_STATUSES.includes(status) && tries < MOST_TRIES && !/too large|larger than max/.test(body)
         : tries < CONNECTION_TRIES;
       // A POST may have been carried out, unless the server says that it did not start.
-      const repeatable = request.retries !== false && (request.method !== 'POST' || status === 429);
-      if (!passing || !repeatable) throw failure;
-      await this.pause(retryAfter * 1000 || Math.min(100 * 2 ** tries, 3000), failure);
+      if (status !== 429 && !(passing && request.retries !== false && request.method !== 'POST')) throw failure;
+      const pause = retryAfter * 1000 || Math.min(100 * 2 ** tries, 3000);
+      await sleep(pause, undefined, { signal }).catch(() => Promise.reject(failure));
     }
   }
 
@@ -73,11 +85,6 @@ export class Client {
       if (error instanceof ClusterFailure && error.status === 404) return undefined;
       throw error;
     }
-  }
-
-  /** Waits, and throws `failure` if the deadline comes first. */
-  async pause(milliseconds: number, failure: Failure): Promise<void> {
-    await sleep(milliseconds, undefined, { signal: this.signal }).catch(() => Promise.reject(failure));
   }
 
   private parse<T>(body: string, { path, shape }: Request<T>): T {
@@ -92,16 +99,19 @@ export class Client {
   }
 
   /** With no status, the body says what went wrong. */
-  private async attempt(request: Request<unknown>): Promise<{ status?: number; body: string; retryAfter: number }> {
+  private async attempt(
+    request: Request<unknown>,
+    signal: AbortSignal,
+  ): Promise<{ status?: number; body: string; retryAfter: number }> {
     const { method, path, accept = 'application/json', contentType, body } = request;
     try {
-      this.signal.throwIfAborted();
+      signal.throwIfAborted();
       const headers = { Accept: accept, 'Content-Type': contentType };
-      const answer = await connectionTo(this.target).ask(path, { method, headers, body }, this.signal);
+      const answer = await connectionTo(this.target).ask(path, { method, headers, body }, signal);
       return { ...answer, retryAfter: Number(answer.headers['retry-after']) };
     } catch (error) {
       if (error instanceof Failure) throw error;
-      const reason = this.signal.aborted
+      const reason = signal.aborted
         ? `gave no answer in ${this.seconds} s`
         : `cannot be reached: ${networkReason(error)}`;
       return { body: reason, retryAfter: 0 };
@@ -114,14 +124,8 @@ function networkReason(error: unknown): string {
   return reasonOf(error instanceof AggregateError ? error.errors[0] : error).trim();
 }
 
-function messageOf(body: string, status: number): string {
+function refusalOf(body: string, status: number): ClusterFailure {
   const { success, output } = v.safeParse(STATUS, body);
-  return success ? output.message : `HTTP ${status}`;
-}
-
-/** Maps a few at a time, keeping the order. */
-export async function mapInBatches<T, R>(items: readonly T[], map: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  for (const batch of chunk(items, AT_ONCE)) results.push(...(await Promise.all(batch.map(map))));
-  return results;
+  if (!success) return new ClusterFailure(`the server said: HTTP ${status}`, status);
+  return new ClusterFailure(`the server said: ${output.message}`, status, output.details?.causes);
 }

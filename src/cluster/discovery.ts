@@ -20,7 +20,9 @@ export const GROUP_LIST = v.object({
 /** The reply to /api/v1 and /apis/GROUP/VERSION. */
 export const RESOURCE_LIST = v.object({
   groupVersion: v.string(),
-  resources: listOf(v.object({ name: v.string(), kind: v.string(), namespaced: v.boolean() })),
+  resources: listOf(
+    v.object({ name: v.string(), kind: v.string(), namespaced: v.boolean(), verbs: listOf(v.string()) }),
+  ),
 });
 
 export type ResourceList = v.InferOutput<typeof RESOURCE_LIST>;
@@ -31,6 +33,7 @@ export const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGro
 const AGGREGATED_RESOURCE = v.object({
   resource: v.string(),
   scope: v.optional(v.string()),
+  verbs: listOf(v.string()),
   responseKind: v.nullish(v.object({ kind: v.string() })),
 });
 

@@ -1,7 +1,7 @@
 // Resolves a cluster and an identity as Go's client does, and so as Helm does. Nothing here uses the network.
 import { pick } from 'lodash-es';
-import type { ClusterChoice } from '../helm/calling-helm.ts';
-import type { Surroundings } from '../system/processes.ts';
+import type { ClusterChoice } from '../helm/helm.ts';
+import type { Surroundings } from '../system/programs.ts';
 import { kubeconfigsOf } from './kubeconfig/files.ts';
 import { isInPod, podSelection } from './kubeconfig/pod.ts';
 import { select, type Selection } from './kubeconfig/select.ts';
@@ -12,6 +12,8 @@ export interface Target extends Selection, Surroundings {
   /** The server's URL for messages, with no password in it. */
   readonly server: string;
   readonly url: URL;
+  /** Takes what a credential plugin has to say to the user, such as a device code. */
+  readonly tell?: (text: string) => void;
 }
 
 /** Where Go's client goes when nothing names a server. */

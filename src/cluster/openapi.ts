@@ -6,11 +6,10 @@ import { Failure } from '../findings/failure.ts';
 import type { TypeMeta } from '../kubernetes/group-kind.ts';
 import { definitionNameOf, type OpenApiDocument } from '../kubernetes/schemas/schema.ts';
 import { isBuiltIn } from '../kubernetes/scopes.ts';
-import { Client, ClusterFailure } from './client.ts';
+import { ClusterFailure, type Client } from './client.ts';
 import { baseOf, RESOURCE_LIST } from './discovery.ts';
-import type { Target } from './kubeconfig.ts';
+import type { Cluster } from './objects.ts';
 
-const DEADLINE_SECONDS = 30;
 const POLL_MILLISECONDS = 250;
 const PUBLISHING_POLLS = 20;
 const INDEX = v.object({ paths: v.looseObject({}) });
@@ -23,13 +22,9 @@ const DOCUMENT = v.object({
 /** The largest documents, which nearly every chart needs and no CRD can change. */
 const USUAL = ['v1', 'apps/v1'];
 
-const early = new WeakMap<Target, ReadonlyMap<string, Promise<unknown>>>();
-
 /** Starts on the usual documents, for a command that has Helm's start to wait for. */
-export function prefetchOpenApi(target: Target): void {
-  const client = new Client(target, DEADLINE_SECONDS);
-  const fetch = (apiVersion: string): Promise<unknown> => documentOf(client, apiVersion).catch(noop);
-  if (!early.has(target)) early.set(target, new Map(USUAL.map((apiVersion) => [apiVersion, fetch(apiVersion)])));
+export function prefetchOpenApi({ client, earlySchemas }: Cluster): void {
+  for (const apiVersion of USUAL) earlySchemas.set(apiVersion, documentOf(client, apiVersion).catch(noop));
 }
 
 function documentOf(client: Client, apiVersion: string): Promise<OpenApiDocument | undefined> {
@@ -54,11 +49,13 @@ async function documentWith(client: Client, apiVersion: string, kinds: readonly 
 }
 
 /** The document of each `apiVersion`; undefined for one that the cluster does not serve. */
-export async function readOpenApi(target: Target, types: readonly TypeMeta[]): Promise<Map<string, unknown>> {
-  const client = new Client(target, DEADLINE_SECONDS);
+export async function readOpenApi(
+  { client, earlySchemas }: Cluster,
+  types: readonly TypeMeta[],
+): Promise<Map<string, unknown>> {
   const read = async ([apiVersion, members]: [string, TypeMeta[]]): Promise<[string, unknown]> => {
     const kinds = uniq(members.filter((type) => !isBuiltIn(type)).map(({ kind }) => kind));
-    return [apiVersion, (await early.get(target)?.get(apiVersion)) ?? (await documentWith(client, apiVersion, kinds))];
+    return [apiVersion, (await earlySchemas.get(apiVersion)) ?? (await documentWith(client, apiVersion, kinds))];
   };
   try {
     const documents = await Promise.all(Object.entries(groupBy(types, 'apiVersion')).map(read));

@@ -1,106 +1,141 @@
-// Helm's own records of a release, in Secrets or ConfigMaps. Everything but a rewrite of history goes through Helm.
+// Helm's own records of a release, in Secrets or ConfigMaps. Helm makes each revision; we only amend one.
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { get, memoize, once } from 'lodash-es';
 import * as v from 'valibot';
 import { Failure } from '../findings/failure.ts';
-import type { Client } from './client.ts';
+import { revisionOf, type History, type Listed, type Revision } from '../helm/history.ts';
+import type { LiveObject } from '../kubernetes/live-object.ts';
+import { isFields, type Fields } from '../yaml/value.ts';
+import type { Cluster } from './objects.ts';
 
-const STRINGS = v.optional(v.record(v.string(), v.string()), {});
+const TEXT = v.nullish(v.string(), '');
+const VALUES = v.nullish(v.custom<Fields>(isFields), {});
 
-const HOLDER = v.looseObject({
-  metadata: v.looseObject({ name: v.string(), labels: STRINGS }),
-  data: v.object({ release: v.string() }),
-});
-
-const RELEASE = v.looseObject({
+/** A release as Helm writes it in JSON. */
+export const RELEASE = v.object({
+  name: v.string(),
   version: v.number(),
-  manifest: v.optional(v.string(), ''),
-  info: v.looseObject({ status: v.string() }),
+  manifest: TEXT,
+  config: VALUES,
+  apply_method: TEXT,
+  hooks: v.nullish(v.array(v.object({ path: TEXT, manifest: TEXT })), []),
+  info: v.object({ status: v.string(), description: TEXT, notes: TEXT, first_deployed: TEXT, last_deployed: TEXT }),
+  chart: v.object({
+    metadata: v.looseObject({ name: TEXT, version: TEXT }),
+    values: VALUES,
+    files: v.nullish(v.array(v.object({ name: v.string(), data: TEXT })), []),
+  }),
 });
 
-const LABELS_ONLY = v.object({ items: v.nullish(v.array(v.object({ metadata: v.object({ labels: STRINGS }) })), []) });
-const METADATA_LIST = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
-
-export interface Revision {
-  /** The Secret or ConfigMap. */
-  readonly holder: v.InferOutput<typeof HOLDER>;
-  readonly release: v.InferOutput<typeof RELEASE>;
-}
-
-export type Driver = 'secrets' | 'configmaps';
-
-/** By the value of HELM_DRIVER; undefined for storage that is not in the cluster. */
-export function driverOf(name = ''): Driver | undefined {
-  return /^(?:secrets?)?$/.test(name) ? 'secrets' : /^configmaps?$/.test(name) ? 'configmaps' : undefined;
+export interface Rewrite {
+  readonly status?: string;
+  readonly description?: string;
+  readonly manifest?: (old: string) => string;
 }
 
 export class ReleaseStore {
-  private readonly path: string;
-
-  constructor(
-    private readonly client: Client,
-    private readonly driver: Driver,
-    namespace: string,
+  private constructor(
+    private readonly cluster: Cluster,
+    private readonly kind: 'Secret' | 'ConfigMap',
+    private readonly namespace: string,
     private readonly name: string,
-  ) {
-    this.path = `/api/v1/namespaces/${encodeURIComponent(namespace)}/${driver}`;
+  ) {}
+
+  /** By the value of HELM_DRIVER. Undefined for storage that is not in the cluster. */
+  static of(cluster: Cluster, driver: string | undefined, namespace: string, name: string): ReleaseStore | undefined {
+    const kind = /^(?:secrets?)?$/.test(driver ?? '')
+      ? 'Secret'
+      : /^configmaps?$/.test(driver ?? '')
+        ? 'ConfigMap'
+        : undefined;
+    return kind && new ReleaseStore(cluster, kind, namespace, name);
   }
 
-  /** Oldest first. */
-  async history(): Promise<{ revision: number; status: string | undefined }[]> {
-    const path = `${this.path}?labelSelector=${encodeURIComponent(`owner=helm,name=${this.name}`)}`;
-    const { items } = await this.client.send({ path, accept: METADATA_LIST, shape: LABELS_ONLY });
-    return items
-      .map(({ metadata: { labels } }) => ({ revision: Number(labels.version), status: labels.status }))
+  /** As it is from now on. */
+  history(): History {
+    const list = once(() => this.list());
+    const read = memoize(async (revision: number): Promise<Revision | undefined> => {
+      if (revision !== 0) return this.read(revision);
+      const last = (await list()).at(-1);
+      return last && read(last.revision);
+    });
+    return { list, read };
+  }
+
+  /** It fails if the revision changes meanwhile. One that has been pruned is passed over. */
+  async rewrite(revision: number, { status, description, manifest }: Rewrite): Promise<void> {
+    const holder = await this.holderOf(revision);
+    if (!holder) return;
+    const old = this.decode(holder) as Fields & { manifest?: string; info: Fields };
+    const info = { ...old.info, ...(status && { status }), ...(description && { description }) };
+    const json = JSON.stringify({ ...old, info, manifest: manifest?.(old.manifest ?? '') ?? old.manifest });
+    const stored = gzipSync(json, { level: 9 }).toString('base64');
+    const labels = { ...(status && { status }), modifiedAt: String(Math.floor(Date.now() / 1000)) };
+    const metadata = { labels, resourceVersion: holder.metadata.resourceVersion ?? null };
+    await this.cluster.patch(this.idOf(revision), 'merge', {
+      metadata,
+      data: { release: this.kind === 'Secret' ? btoa(stored) : stored },
+    });
+  }
+
+  private async list(): Promise<Listed[]> {
+    const where = { namespace: this.namespace, labels: `owner=helm,name=${this.name}`, metadataOnly: true };
+    const holders = await this.cluster.list({ apiVersion: 'v1', kind: this.kind }, where);
+    return holders
+      .map(({ metadata: { labels = {} } }) => ({ revision: Number(labels.version), status: labels.status ?? '' }))
       .sort((a, b) => a.revision - b.revision);
   }
 
-  async read(revision: number): Promise<Revision> {
-    const holder = await this.client.send({ path: `${this.path}/${this.keyOf(revision)}`, shape: HOLDER });
-    const stored = this.driver === 'secrets' ? atob(holder.data.release) : holder.data.release;
+  private async read(revision: number): Promise<Revision | undefined> {
+    const holder = await this.holderOf(revision);
+    if (!holder) return undefined;
+    const { success, output } = v.safeParse(RELEASE, this.decode(holder));
+    if (!success) throw unreadable(holder);
+    const { info, chart, hooks, manifest, config } = output;
+    return revisionOf(
+      {
+        revision,
+        manifest,
+        status: info.status,
+        description: info.description,
+        hookManifests: hooks.map((hook) => `# Source: ${hook.path}\n${hook.manifest}`),
+        isServerSide: output.apply_method === 'ssa',
+        isInstall: info.first_deployed === info.last_deployed,
+        startedAt: Date.parse(info.last_deployed),
+        chart: chart.metadata,
+        crdFiles: () =>
+          chart.files.flatMap(({ name, data }) =>
+            /^crds\/.*\.(?:ya?ml|json)$/i.test(name) ? [Buffer.from(data, 'base64')] : [],
+          ),
+        values: () => Promise.resolve({ config, defaults: chart.values }),
+      },
+      this.name,
+    );
+  }
+
+  private idOf(revision: number): { apiVersion: string; kind: string; namespace: string; name: string } {
+    return {
+      apiVersion: 'v1',
+      kind: this.kind,
+      namespace: this.namespace,
+      name: `sh.helm.release.v1.${this.name}.v${revision}`,
+    };
+  }
+
+  private holderOf(revision: number): Promise<LiveObject | undefined> {
+    return this.cluster.get(this.idOf(revision));
+  }
+
+  private decode(holder: LiveObject): unknown {
+    const data = get(holder, 'data.release', '') as string;
     try {
-      return { holder, release: v.parse(RELEASE, JSON.parse(gunzipSync(Buffer.from(stored, 'base64')).toString())) };
+      return JSON.parse(gunzipSync(Buffer.from(this.kind === 'Secret' ? atob(data) : data, 'base64')).toString());
     } catch {
-      throw new Failure(`${holder.metadata.name} does not hold a release as Helm writes it`, 'See "helm history".');
+      throw unreadable(holder);
     }
-  }
-
-  /** Fails if that revision exists, as when another upgrade has just begun. */
-  async create({ holder, release }: Revision): Promise<void> {
-    const { apiVersion, kind, type, metadata } = holder;
-    const labels = { ...metadata.labels, modifiedAt: undefined, createdAt: now() };
-    const fresh = { apiVersion, kind, type, metadata: { name: this.keyOf(release.version), labels } };
-    await this.write('POST', this.path, fresh, release);
-  }
-
-  /** Marks each earlier revision that is still deployed. It fails if one changes meanwhile. */
-  async supersedeBefore(revision: number): Promise<void> {
-    for (const each of await this.history()) {
-      if (each.revision >= revision || each.status !== 'deployed') continue;
-      const { holder, release } = await this.read(each.revision);
-      const metadata = { ...holder.metadata, labels: { ...holder.metadata.labels, modifiedAt: now() } };
-      const info = { ...release.info, status: 'superseded' };
-      await this.write('PUT', `${this.path}/${metadata.name}`, { ...holder, metadata }, { ...release, info });
-    }
-  }
-
-  private async write(
-    method: 'POST' | 'PUT',
-    path: string,
-    holder: { readonly metadata: { readonly labels: object } },
-    release: Revision['release'],
-  ): Promise<void> {
-    const stored = gzipSync(JSON.stringify(release), { level: 9 }).toString('base64');
-    const labels = { ...holder.metadata.labels, status: release.info.status, version: String(release.version) };
-    const data = { release: this.driver === 'secrets' ? btoa(stored) : stored };
-    const body = JSON.stringify({ ...holder, metadata: { ...holder.metadata, labels }, data });
-    await this.client.send({ method, path, contentType: 'application/json', body, shape: HOLDER, retries: false });
-  }
-
-  private keyOf(revision: number): string {
-    return encodeURIComponent(`sh.helm.release.v1.${this.name}.v${revision}`);
   }
 }
 
-function now(): string {
-  return String(Math.floor(Date.now() / 1000));
+function unreadable({ metadata }: LiveObject): Failure {
+  return new Failure(`${metadata.name} does not hold a release as Helm writes it`, 'See "helm history".');
 }

@@ -2,12 +2,13 @@
 import * as v from 'valibot';
 import type { ObjectId } from '../findings/finding.ts';
 import { groupKindOf, type TypeMeta } from '../kubernetes/group-kind.ts';
-import { ClusterFailure, mapInBatches, type Client } from './client.ts';
+import { ClusterFailure, type Client } from './client.ts';
 import { AGGREGATED, AGGREGATED_DISCOVERY, baseOf, GROUP_LIST, RESOURCE_LIST } from './discovery.ts';
 
-interface ServedResource extends TypeMeta {
+export interface ServedResource extends TypeMeta {
   readonly plural: string;
   readonly namespaced: boolean;
+  readonly verbs: readonly string[];
 }
 
 export class Served {
@@ -28,6 +29,14 @@ export class Served {
     return this.kinds.has(keyOf(type));
   }
 
+  get all(): ServedResource[] {
+    return [...this.resources.values()];
+  }
+
+  resourceOf(type: TypeMeta): ServedResource | undefined {
+    return this.resources.get(keyOf(type));
+  }
+
   /** A version in which the kind is served: the given one, if that is. */
   versionOf(type: TypeMeta): string | undefined {
     if (this.has(type)) return type.apiVersion;
@@ -40,9 +49,10 @@ export class Served {
   }
 
   /** Where objects like this one are created; undefined for a kind that is not served. */
-  collectionOf(id: ObjectId, releaseNamespace: string): string | undefined {
+  collectionOf(id: ObjectId, releaseNamespace?: string): string | undefined {
     const resource = this.resources.get(keyOf(id));
-    const within = resource?.namespaced ? `/namespaces/${encodeURIComponent(id.namespace ?? releaseNamespace)}` : '';
+    const namespace = id.namespace ?? releaseNamespace;
+    const within = resource?.namespaced && namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';
     return resource && `${baseOf(id.apiVersion)}${within}/${resource.plural}`;
   }
 }
@@ -62,11 +72,12 @@ export async function readServed(client: Client): Promise<Served> {
   if (!core.items || !others.items) return new Served(gitVersion, await groupByGroup(client));
   const resources = [...core.items, ...others.items].flatMap(({ metadata, versions }) =>
     versions.flatMap(({ version, resources }) =>
-      resources.map(({ resource, scope, responseKind }) => ({
+      resources.map(({ resource, scope, responseKind, verbs }) => ({
         apiVersion: metadata.name ? `${metadata.name}/${version}` : version,
         kind: responseKind?.kind ?? '',
         plural: resource,
         namespaced: scope === 'Namespaced',
+        verbs,
       })),
     ),
   );
@@ -77,15 +88,17 @@ export async function readServed(client: Client): Promise<Served> {
 async function groupByGroup(client: Client): Promise<ServedResource[]> {
   const { groups } = await client.send({ path: '/apis', shape: GROUP_LIST });
   const apiVersions = ['v1', ...groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion))];
-  const lists = await mapInBatches(apiVersions, async (apiVersion) => {
-    // A group whose own server is down must not stop an install, as it does not stop Helm's.
-    const list = await client
-      .send({ path: baseOf(apiVersion), shape: RESOURCE_LIST, retries: false })
-      .catch((error: unknown) => {
-        if (!(error instanceof ClusterFailure && (error.status === 503 || error.status === 404))) throw error;
-      });
-    const resources = list?.resources.filter(({ name }) => !name.includes('/')) ?? [];
-    return resources.map(({ name, kind, namespaced }) => ({ apiVersion, kind, plural: name, namespaced }));
-  });
+  const lists = await Promise.all(
+    apiVersions.map(async (apiVersion) => {
+      // A group whose own server is down must not stop an install, as it does not stop Helm's.
+      const list = await client
+        .send({ path: baseOf(apiVersion), shape: RESOURCE_LIST, retries: false })
+        .catch((error: unknown) => {
+          if (!(error instanceof ClusterFailure && (error.status === 503 || error.status === 404))) throw error;
+        });
+      const resources = list?.resources.filter(({ name }) => !name.includes('/')) ?? [];
+      return resources.map(({ name, ...rest }) => ({ apiVersion, plural: name, ...rest }));
+    }),
+  );
   return lists.flat();
 }

@@ -1,6 +1,6 @@
 import { UsageFailure } from '../findings/failure.ts';
 import { helmOf, type Caller } from '../helm/caller.ts';
-import type { ClusterChoice } from '../helm/calling-helm.ts';
+import type { ClusterChoice } from '../helm/helm.ts';
 import { resolveTarget, type Target } from './kubeconfig.ts';
 import { drainedKubeconfig, kubeconfigsOf } from './kubeconfig/files.ts';
 import { UnknownCluster } from './kubeconfig/unknown-cluster.ts';

@@ -1,28 +1,23 @@
-import type { FlagName } from '../config/flags.ts';
 import type { Finding } from '../findings/finding.ts';
 import { formatCheck } from '../output/check.ts';
 import { flagsBut, type Command } from './command.ts';
-import { transformInput, warnIfEmpty } from './filter/context.ts';
-import { startRun } from './filter/run.ts';
-
-/** They act on files, programs or a cluster, which `check` leaves alone. */
-const IGNORED: readonly FlagName[] = ['then', 'then-arg', 'no-guard', 'remember', 'reset-options'];
+import { transformInput, warnIfEmpty } from '../pipeline/context.ts';
+import { startRun } from '../pipeline/start.ts';
 
 export const checkCommand: Command = {
   name: 'check',
   usage: '[options]',
   summary: 'list what the filter would change, and exit 1 if anything',
-  details: `It reads manifests on stdin, writes no CRD files and runs no --then.
+  details: `It reads manifests on stdin, and takes the filter's options. It writes no CRD files, and runs no --then and no guard.
 
 Examples:
   helm template app ./chart -n shop | helm-fixup check -n shop --diff
   helm template app ./chart -n shop | helm-fixup check -n shop --conform --fail-on warning`,
-  flags: [...flagsBut(...IGNORED), 'diff'],
-  ignores: IGNORED,
+  flags: [...flagsBut('recreate'), 'diff'],
   readsStdin: true,
   async run(invocation) {
     invocation.mayReportOnStdout = true;
-    const run = startRun(invocation, invocation.layers(), { kind: 'person' });
+    const run = await startRun(invocation, invocation.layers(), { kind: 'person' });
     const { findings, settings, options } = run;
     const transformed = await transformInput(invocation.readStdin(), run);
     findings.step('read', (recorder) => warnIfEmpty(transformed.input, recorder));
@@ -37,6 +32,6 @@ Examples:
     });
     const failOn = options.config['fail-on'] ?? 'change';
     const fails = (level: Finding['level']): boolean => level === failOn || (level === 'warning' && settings.strict);
-    return findings.all.some(({ level }) => fails(level)) ? 1 : 0;
+    return findings.all.some((finding) => fails(finding.level) && !findings.isAccepted(finding)) ? 1 : 0;
   },
 };

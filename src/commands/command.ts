@@ -1,6 +1,6 @@
 import type { FlagName } from '../config/flags.ts';
 import { OPTION_ROWS } from '../config/schema.ts';
-import type { Invocation } from './invocation.ts';
+import type { Invocation } from '../pipeline/invocation.ts';
 
 /** A subcommand, or the filter, which has no name. */
 export interface Command {
@@ -11,10 +11,8 @@ export interface Command {
   readonly summary?: string;
   /** The rest of its own help: what it does, and examples. */
   readonly details: string;
-  /** The flags that its help shows. */
+  /** The flags that it takes, which its help and tab completion show. */
   readonly flags: readonly FlagName[];
-  /** Flags that it takes and has no use for, because a released version did, or so that one config serves every command. */
-  readonly ignores?: readonly FlagName[];
   /**
    * Given where it takes arguments that are not ours. It gets all but the command's name, and parts them into our flags
    * and its operands.

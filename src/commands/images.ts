@@ -10,14 +10,18 @@ import { fullImage } from '../kubernetes/images.ts';
 import { resourcesOver } from '../manifest/resource.ts';
 import { flagsBut, type Command } from './command.ts';
 import { injectNamespace } from '../fixes/repair/inject-namespace.ts';
-import { transformInput, warnIfEmpty } from './filter/context.ts';
-import { enforceStrict } from './filter/prepare.ts';
-import { startRun } from './filter/run.ts';
+import { transformInput, warnIfEmpty } from '../pipeline/context.ts';
+import { startRun } from '../pipeline/start.ts';
+import { enforceStrict } from '../pipeline/strict.ts';
 
-/** They can change which images there are. It takes the other options too, so that one config file serves. */
-const SHOWN: readonly FlagName[] = [
-  ...(['image', 'registry', 'kustomize', 'patch', 'patch-file', 'pod-defaults', 'drop', 'namespace'] as const),
-  ...(['report', 'strict', 'quiet', 'config', 'help', 'version'] as const),
+/** They say where the manifests go, which has no bearing on the images in them. */
+const OF_DELIVERY: readonly FlagName[] = [
+  'crds-out',
+  'crds-chart',
+  'remember',
+  'reset-options',
+  'no-guard',
+  'recreate',
 ];
 
 export const imagesCommand: Command = {
@@ -30,11 +34,10 @@ Examples:
   helm template app ./chart | helm-fixup images
   helm template app ./chart | helm-fixup images --registry mirror.example.com |
     while read -r from to; do [ "$from" = "$to" ] || crane copy "$from" "$to"; done`,
-  flags: SHOWN,
-  ignores: flagsBut(...SHOWN),
+  flags: flagsBut(...OF_DELIVERY, 'fail-on'),
   readsStdin: true,
   async run(invocation) {
-    const run = startRun(invocation, invocation.layers(), { kind: 'person' });
+    const run = await startRun(invocation, invocation.layers(), { kind: 'person' });
     const { findings, settings, messages } = run;
     // No image depends on the namespace that is filled in, so none need be named.
     const skip = [...settings.skip, injectNamespace.name];

@@ -1,11 +1,30 @@
 import { dirname, resolve } from 'node:path';
-import { isMap, isNode, isScalar, LineCounter, parseAllDocuments, visit, type Document, type ParsedNode } from 'yaml';
+import {
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  LineCounter,
+  parseAllDocuments,
+  visit,
+  type Document,
+  type ParsedNode,
+} from 'yaml';
 import { Failure, UsageFailure } from '../findings/failure.ts';
 import { resolvePlain, type Primitive } from '../yaml/go-scalars.ts';
 import { problemOf } from '../yaml/problems.ts';
 import type { Files } from './files.ts';
 import type { Layer } from './options.ts';
+import { isStandIn } from './stand-in.ts';
 import { optionRow, type OptionRow } from './schema.ts';
+
+/** Gives the value of an unquoted scalar. `key` is the one that it stands under. */
+type Typing = (text: string, key: unknown) => Primitive;
+
+export function readConfigFiles(paths: readonly string[], files: Files): Layer[] {
+  if (paths.includes('')) throw new UsageFailure('--config is empty', 'Write --config=FILE.');
+  return [...new Set(paths.toReversed())].reverse().map((path) => readConfigFile(path, files));
+}
 
 /** A config file as a layer of options, with its relative paths made absolute. */
 export function readConfigFile(path: string, files: Files): Layer {
@@ -21,12 +40,12 @@ export function readConfigFile(path: string, files: Files): Layer {
     fail(pos[0], problemOf(code), 'Correct the file.');
   const [document, second] = documents.filter(({ contents }) => !isNothing(contents));
   if (second) fail(second.range[0], 'a config file holds one document', 'Join the two.');
-  if (!document) return { given: {}, files };
+  if (!document) return { given: {}, files, isConfig: true };
   const { contents, range } = document;
   if (!isMap(contents))
     return fail(range[0], 'a config file is a map of options', 'Write "namespace: shop" and the like.');
 
-  const dataOf = (type: (text: string) => Primitive): Record<string, unknown> => {
+  const dataOf = (type: Typing): Record<string, unknown> => {
     try {
       return typedData(document, type);
     } catch {
@@ -34,19 +53,22 @@ export function readConfigFile(path: string, files: Files): Layer {
     }
   };
   // Text stays as it was typed: the namespace 0123 is not the number 123.
-  const asText = dataOf((spelt) => (resolvePlain(spelt) === null ? null : spelt));
+  const textOf = (spelt: string): Primitive => (resolvePlain(spelt) === null ? null : spelt);
+  const asText = dataOf(textOf);
   const asData = dataOf(resolvePlain);
   // Editors find the JSON Schema of a JSON file by this key.
   const names = Object.keys(asText).filter((name) => name !== '$schema');
   const valueOf = (name: string): unknown => {
     const row = optionRow(name);
     if (row?.isYaml || !row?.value) return asData[name];
+    if (name === 'image') return dataOf((spelt, key) => (key === 'optional' ? resolvePlain : textOf)(spelt)).image;
     const resolved = (each: unknown): unknown => (typeof each === 'string' ? besideFile(each, row, path, files) : each);
     return Array.isArray(asText[name]) ? asText[name].map(resolved) : resolved(asText[name]);
   };
   return {
     given: Object.fromEntries(names.map((name) => [name, valueOf(name)])),
     files,
+    isConfig: true,
     folder: resolve(dirname(path)),
     locate(steps): string {
       const key = contents.items.find((pair) => isScalar(pair.key) && pair.key.source === steps[0])?.key;
@@ -66,18 +88,20 @@ function textOfFile(path: string, files: Files): string {
 }
 
 /** The document's data, with each unquoted value typed by `type`. */
-function typedData(document: Document, type: (text: string) => Primitive): Record<string, unknown> {
+function typedData(document: Document, type: Typing): Record<string, unknown> {
   const copy = document.clone();
   visit(copy, {
-    Scalar(role, node) {
-      if (role !== 'key' && node.type === 'PLAIN' && !node.tag?.endsWith(':str')) node.value = type(String(node.value));
+    Scalar(role, node, ancestors) {
+      if (role === 'key' || node.type !== 'PLAIN' || node.tag?.endsWith(':str')) return;
+      const parent = ancestors.at(-1);
+      node.value = type(String(node.value), isPair(parent) && isScalar(parent.key) ? parent.key.value : undefined);
     },
   });
   return copy.toJS({ maxAliasCount: 10_000 }) as Record<string, unknown>;
 }
 
 function besideFile(text: string, { names }: OptionRow, file: string, files: Files): string {
-  if (!names || text === '' || text === '-') return text;
+  if (!names || text === '' || text === '-' || isStandIn(text)) return text;
   const beside = resolve(dirname(file), text);
   if (names === 'program') return /[/\\]/.test(text) ? beside : text;
   const looksLocal = /^\.|\.(?:ya?ml|json|tgz)$/.test(text) && !text.includes('://');

@@ -12,7 +12,7 @@ export function customiseOptionsOf(options: Options): CustomiseOptions {
   const refuse =
     (name: OptionName): Refuse =>
     (problem, remedy, path = []) => {
-      const location = options.layerOf(name)?.locate?.([name, ...path]);
+      const location = options.locate(name, path);
       throw new UsageFailure(`${location === undefined ? '--' : ''}${name} ${problem}`, remedy, { location });
     };
   const podDefaults = config['pod-defaults'];

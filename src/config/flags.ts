@@ -3,6 +3,7 @@ import minimist from 'minimist';
 import { UsageFailure } from '../findings/failure.ts';
 import { didYouMean } from '../findings/nearest.ts';
 import { OPTION_ROWS, optionRow, type OptionName, type OptionRow } from './schema.ts';
+import { spell, tokenise, type Flag, type Grammar } from './tokenise.ts';
 
 export type FlagRow = Omit<OptionRow, 'schema'>;
 
@@ -11,23 +12,33 @@ export const CONTROL_FLAGS = {
   config: {
     job: 'General',
     value: 'FILE',
+    many: true,
     forApplications: true,
-    help: 'Read options from a YAML file whose keys are the long flags. Flags win.',
+    help: 'Read options from a YAML file whose keys are the long flags. Later files and flags merge over it.',
   },
   diff: { job: 'General', help: 'Show the changes as a unified diff.' },
+  'detailed-exitcode': { job: 'General', help: 'Exit with 2 if there are changes, and with 1 on every failure.' },
+  'all-namespaces': { job: 'General', short: 'A', help: 'List the releases of every namespace.' },
   help: { job: 'General', short: 'h', help: 'Print this help.' },
   version: { job: 'General', help: 'Print the version.' },
-  'command-only': { job: 'General', help: 'Leave out the Helm 4 post-renderer plugin, which Helm 3 cannot read.' },
+  'command-only': { job: 'General', help: 'Leave out the post-renderer plugin, even under Helm 4.' },
 } as const satisfies Record<string, FlagRow>;
 
 export type FlagName = OptionName | keyof typeof CONTROL_FLAGS;
 
 export const FLAG_ROWS = [...OPTION_ROWS, ...Object.entries(CONTROL_FLAGS)] as [FlagName, FlagRow][];
 
+const ROW_OF: ReadonlyMap<string, FlagRow> = new Map(FLAG_ROWS);
+
+export const GRAMMAR: Grammar = {
+  longNameOf: (letter) => FLAG_ROWS.find(([, { short }]) => short === letter)?.[0],
+  takes: (name, next) => ROW_OF.get(name)?.value !== undefined && isFlagValue(name as FlagName, next),
+};
+
 export interface Flags {
   /** The flags that are options, as a config file would give them. */
   readonly given: Readonly<Record<string, unknown>>;
-  readonly control: { readonly config?: string } & Partial<
+  readonly control: { readonly config?: readonly string[] } & Partial<
     Record<Exclude<keyof typeof CONTROL_FLAGS, 'config'>, boolean>
   >;
   readonly operands: readonly string[];
@@ -37,9 +48,25 @@ export interface Flags {
 
 const ONE_EACH = 'Helm passes each --post-renderer-args as one argument, so write --flag=value.';
 
+/** A flag's list replaces the one below it, and this is how to replace it with none. */
+const EMPTY_LIST = '[]';
+
+function takesEmptyList(name: FlagName): boolean {
+  const row = optionRow(name);
+  return row !== undefined && !row.isMap && name !== 'then-arg';
+}
+
 export function readFlags(argv: readonly string[]): Flags {
   const mistakes: UsageFailure[] = [];
-  const parsed = minimist(normalise(argv, mistakes), { string: ['_', ...FLAG_ROWS.map(([name]) => name)] });
+  const { flags, operands } = tokenise(argv, GRAMMAR);
+  // minimist gets each flag as `--name=value`. It would misread `-nshop`, `--no-guard` and `--then-arg -x`.
+  const spelt = flags.flatMap((flag) => {
+    const checked = checkFlag(flag);
+    if (!(checked instanceof UsageFailure)) return spell(checked);
+    mistakes.push(checked);
+    return [];
+  });
+  const parsed = minimist(spelt, { string: FLAG_ROWS.map(([name]) => name) });
   const entries = FLAG_ROWS.filter(([name]) => name in parsed).map(([name, row]) => {
     const values = [parsed[name] as string | string[]].flat();
     // The last of two would silently undo the work of the first.
@@ -48,41 +75,25 @@ export function readFlags(argv: readonly string[]): Flags {
         new UsageFailure(`--${name} is given twice`, `Join the two into one ${name === 'then' ? 'script' : 'map'}.`),
       );
     }
-    return [name, row.many ? values : row.value ? values.at(-1) : values.at(-1) === 'true'] as const;
+    const items = values.filter((value) => value !== EMPTY_LIST || !takesEmptyList(name));
+    return [name, row.many ? items : row.value ? values.at(-1) : values.at(-1) === 'true'] as const;
   });
   return {
     given: Object.fromEntries(entries.filter(([name]) => optionRow(name))),
     control: Object.fromEntries(entries.filter(([name]) => !optionRow(name))),
-    operands: parsed._,
+    operands,
     mistake: mistakes[0],
   };
 }
 
-/** Spells every flag `--name=value`. Left to itself, minimist misreads `-nshop`, `--no-guard` and `--then-arg -x`. */
-function normalise(argv: readonly string[], mistakes: UsageFailure[]): string[] {
-  const rest = [...argv];
-  const spelt: string[] = [];
-  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    const match = /^(--[^=]*)(?:=(.*))?$/s.exec(word) ?? /^(-[^-])(?:=?(.+))?$/s.exec(word);
-    if (!match) {
-      spelt.push(word);
-      continue;
-    }
-    const [, flag = '', joined] = match;
-    const [name, row] =
-      FLAG_ROWS.find(([long, { short }]) => flag === `--${long}` || (short && flag === `-${short}`)) ?? [];
-    if (!name || !row) {
-      mistakes.push(unknownFlag(flag));
-      continue;
-    }
-    const takesNext = row.value && isFlagValue(name, rest[0] ?? '');
-    const value = joined ?? (takesNext ? rest.shift() : row.value ? undefined : 'true');
-    if (value === undefined) mistakes.push(new UsageFailure(`${flag} needs a value`, `Write --${name}=${row.value}.`));
-    else if (!row.value && !/^(?:true|false)$/.test(value))
-      mistakes.push(new UsageFailure(`${flag} takes no value`, `Write --${name} alone.`));
-    else spelt.push(`--${name}=${value}`);
-  }
-  return spelt;
+function checkFlag({ name, value }: Flag): Flag | UsageFailure {
+  const row = ROW_OF.get(name);
+  if (!row) return unknownFlag(spell({ name, value: undefined }));
+  if (row.value && value === undefined)
+    return new UsageFailure(`--${name} needs a value`, `Write --${name}=${row.value}.`);
+  if (!row.value && !/^(?:true|false)$/.test(value ?? 'true'))
+    return new UsageFailure(`--${name} takes no value`, `Write --${name} alone.`);
+  return { name, value: value ?? 'true' };
 }
 
 /** Only an argument for another program may look like a flag. YAML may start with a list's dash, or with `---`. */

@@ -1,72 +1,124 @@
-// Options come in layers: a release's record, a config file, an Application, the flags. A later one replaces a key whole.
-import { maxBy } from 'lodash-es';
-import * as v from 'valibot';
+// Options come in layers: a command's defaults, config files, flags. A release's record and an Application add theirs.
+import { resolve } from 'node:path';
+import { get, isEmpty } from 'lodash-es';
 import { UsageFailure } from '../findings/failure.ts';
-import { didYouMean } from '../findings/nearest.ts';
-import type { Path } from '../findings/path.ts';
-import type { Files } from './files.ts';
-import { CONFIG_SCHEMA, OPTION_TABLE, optionRow, type Config, type OptionName } from './schema.ts';
+import { formatPath, type Path } from '../findings/path.ts';
+import { isFields, type Value } from '../yaml/value.ts';
+import { checkLayer } from './check-layer.ts';
+import { EMBEDDED_ROOT, embeddedFiles, isEmbedded } from './embedded.ts';
+import { flagText } from './keys.ts';
+import type { Item, Layer } from './layer.ts';
+import { defaultsOf } from './merge-defaults.ts';
+import { merge, type Share } from './merge.ts';
+import { OPTION_ROWS, OPTION_TABLE, type Config, type OptionName, type OptionRow } from './schema.ts';
 
-export interface Layer {
-  /** As they were given, not yet checked. */
-  readonly given: Readonly<Record<string, unknown>>;
-  /** Where the files that it names are read. */
-  readonly files: Files;
-  /** Where a relative path inside one of its values starts. The default is the working folder. */
-  readonly folder?: string;
-  /** It holds a command's own defaults, which the user did not give. */
-  readonly isDefault?: true;
-  /** The file and line of a key or of a part of its value. Flags have none. */
-  locate?(path: Path): string;
-}
+export type { Item, Layer } from './layer.ts';
 
+/** The layers, checked and merged. */
 export interface Options {
   readonly config: Config;
-  /** The layer that gave a key. */
+  /** The last layer that gave an option. */
   layerOf(name: OptionName): Layer | undefined;
+  itemsOf(name: OptionName): readonly Item[];
+  /** The file and line that gave an option, or a part of it. In a map, the path starts with a key or an item's text. */
+  locate(name: OptionName, path?: Path): string | undefined;
 }
 
+/** The last value of each key, unchecked. */
 export function givenIn(layers: readonly Layer[]): Record<string, unknown> {
   return Object.fromEntries(layers.flatMap(({ given }) => Object.entries(given)));
 }
 
+export function isGiven(value: unknown): boolean {
+  return value !== undefined && !(Array.isArray(value) && value.length === 0);
+}
+
 export function optionsOf(layers: readonly Layer[]): Options {
-  const layerOf = (name: string): Layer | undefined => layers.findLast(({ given }) => Object.hasOwn(given, name));
-  const result = v.safeParse(CONFIG_SCHEMA, givenIn(layers), { abortEarly: true });
-  if (result.success) return { config: result.output, layerOf };
-  const { issue, path } = innermost(result.issues[0], []);
-  const name = String(path[0]);
-  const location = layerOf(name)?.locate?.(path);
-  const [message, remedy] = explain(issue, name, location === undefined);
-  throw new UsageFailure(message, remedy, { location });
+  const checked = layers.map((layer) => ({ layer, config: checkLayer(layer) }));
+  // A config file that names a program gives its arguments too, or none.
+  const program = checked.findLastIndex(({ layer, config }) => layer.isConfig && config.then !== undefined);
+  const sharesOf = (name: OptionName): Share[] =>
+    checked
+      .slice(name === 'then-arg' ? Math.max(program, 0) : 0)
+      .filter(({ config }) => config[name] !== undefined)
+      .map(({ layer, config }) => ({ layer, items: itemsIn(layer, name, config[name] as Value) }));
+  const given = OPTION_ROWS.filter(([name]) => sharesOf(name).length > 0);
+  const merged = new Map(given.map(([name]) => [name, merge(name, sharesOf(name))]));
+  const itemsOf = (name: OptionName): readonly Item[] => merged.get(name) ?? [];
+  const valueOf = ([name, { many }]: [OptionName, OptionRow]): [OptionName, unknown] => {
+    const values = itemsOf(name).map((item) => item.given);
+    return [name, many ? values : values[0]];
+  };
+  return {
+    config: Object.fromEntries(given.map(valueOf)),
+    layerOf: (name) => sharesOf(name).at(-1)?.layer,
+    itemsOf,
+    locate: (name, path = []) =>
+      name === 'pod-defaults' ? locateDefault(sharesOf(name), path) : locateItem(itemsOf(name), path),
+  };
 }
 
-/** Of the ways in which a value fits no form of its key, the one that got furthest. */
-function innermost(issue: v.BaseIssue<unknown>, outer: Path): { issue: v.BaseIssue<unknown>; path: Path } {
-  const path = [...outer, ...(issue.path ?? []).map(({ key }) => key as string | number)];
-  const inner = (issue.issues ?? []).map((each) => innermost(each, path));
-  const progress = (each: (typeof inner)[number]): number =>
-    2 * each.path.length + Number(each.issue.kind === 'validation');
-  return maxBy(inner, progress) ?? { issue, path };
+function itemsIn(layer: Layer, name: OptionName, checked: Value): Item[] {
+  const { many, names }: OptionRow = OPTION_TABLE[name];
+  const raw = layer.given[name];
+  const keys = isFields(raw) && (OPTION_TABLE[name] as OptionRow).isMap ? Object.keys(raw) : undefined;
+  return (many ? (checked as Value[]) : [checked]).map((given, index): Item => {
+    const at = [name, ...(keys?.slice(index, index + 1) ?? (Array.isArray(raw) ? [index] : []))];
+    if (!many || !isEmbedded(given)) {
+      const { files, folder = '.' } = layer;
+      return { value: given, given, layer, files, folder, locate: (path = []) => layer.locate?.([...at, ...path]) };
+    }
+    const folder = resolve(EMBEDDED_ROOT, given.folder ?? '.');
+    return {
+      value: names ? resolve(folder, given.value as string) : given.value,
+      given,
+      layer,
+      files: embeddedFiles(given.files),
+      folder,
+      locate: (path = []) => layer.locate?.([...at, 'value', ...path]),
+    };
+  });
 }
 
-function explain({ kind, message, input }: v.BaseIssue<unknown>, name: string, isFlag: boolean): [string, string] {
-  const row = optionRow(name);
-  if (!row) {
-    const remedy = didYouMean(name, Object.keys(OPTION_TABLE), 'The keys are the long flags of "helm-fixup --help".');
-    return [`unknown key ${JSON.stringify(name)}`, remedy];
+function locateItem(items: readonly Item[], [key]: Path): string | undefined {
+  const isMeant = ({ value }: Item): boolean => `${flagText(value)}=`.startsWith(`${key}=`);
+  return (items.findLast(isMeant) ?? items.at(-1))?.locate();
+}
+
+/** A merged list has other indexes than its parts, so the search ends at the list. */
+function locateDefault(shares: readonly Share[], path: Path): string | undefined {
+  const items = shares.flatMap((share) => share.items);
+  const has =
+    (steps: Path) =>
+    (item: Item): boolean =>
+      get(defaultsOf(item.value), steps) !== undefined;
+  const list = path.slice(
+    0,
+    [...path, 0].findIndex((step) => typeof step === 'number'),
+  );
+  const unread = items.find(({ value }) => !defaultsOf(value));
+  return (unread ?? items.findLast(has(path)) ?? items.findLast(has(list)) ?? items.at(-1))?.locate(path);
+}
+
+/** A null takes out what a layer below gave. With none below, it is a value that was forgotten. */
+export function refuseNulls(layers: readonly Layer[]): void {
+  const lowest = layers.find(({ isDefault, isConfig, given }) => !isDefault && (isConfig ?? !isEmpty(given)));
+  for (const [name, { isMap }] of OPTION_ROWS) {
+    const given = lowest?.given[name] as Value | undefined;
+    const path = nullIn(isMap ? given : name === 'pod-defaults' && given ? defaultsOf(given) : undefined);
+    if (!path) continue;
+    const location = lowest?.locate?.([name, ...path]);
+    const remedy = isMap
+      ? 'For an empty value, write "". A null only takes out what an earlier config file gave.'
+      : 'A default only fills in. To remove a field of the chart, use a --patch.';
+    throw new UsageFailure(`${location ? '' : '--'}${name} has no value for ${formatPath(path)}`, remedy, { location });
   }
-  const { value = 'true', many, choices, isYaml } = row;
-  const spelt = isFlag ? `--${name}` : name;
-  const example = isFlag ? `Write --${name}=${value}.` : `Write "${name}: ${many ? `[${value}]` : value}".`;
-  if (kind === 'validation') return [`${spelt} ${message}`, input === '' ? example : 'The only wildcard is "*".'];
-  if (choices && typeof input === 'string') {
-    return [
-      `${spelt} takes ${choices.join(', ')}, not ${JSON.stringify(input)}`,
-      didYouMean(input, choices, 'Give one of those.'),
-    ];
+}
+
+function nullIn(value: Value | undefined): Path | undefined {
+  for (const [key, field] of Object.entries(isFields(value) ? value : {})) {
+    const rest = field === null ? [] : nullIn(field);
+    if (rest) return [key, ...rest];
   }
-  const ofText = many ? `a list of strings${value.includes('=') ? ', or a map of them' : ''}` : 'a string';
-  const wanted = !row.value ? 'true or false' : isYaml ? `a map${many ? ', or a list of them' : ''}` : ofText;
-  return [`${spelt} takes ${wanted}`, example];
+  return undefined;
 }

@@ -1,7 +1,8 @@
 // The one list of options. The Config type, its validation, the JSON Schema, the flags and the help all come from here.
 import * as v from 'valibot';
 import { DEFAULT_FIXES } from '../fixes/index.ts';
-import { isFields, type Fields } from '../yaml/value.ts';
+import type { Fields } from '../yaml/value.ts';
+import { choice, GLOB, images, listOf, MAP, pairs, PATHS, SWITCH, TEXT, type Schema } from './shapes.ts';
 
 export const CRD_MODES = ['inline', 'omit', 'only', 'apply'] as const;
 
@@ -17,48 +18,14 @@ export interface OptionRow {
   readonly value?: string;
   readonly choices?: readonly string[];
   readonly many?: true;
+  /** Its items have keys, by which layers merge. */
+  readonly isMap?: true;
   /** The flag takes YAML text, and the key the same YAML unquoted, so its scalars are typed. */
   readonly isYaml?: true;
   /** In a config file, a path is relative to that file; a program is if it has a slash; a source is unless it is a chart reference. */
   readonly names?: 'path' | 'program' | 'source';
   /** It says only what becomes of the manifests: it runs nothing, writes nothing and reaches no cluster. */
   readonly forApplications?: true;
-}
-
-// Terraform passes an argument that it does not know yet as an empty one.
-const TEXT = v.pipe(v.string(), v.nonEmpty('is empty'));
-// The glob library would read "!" as "all but", and strip or drop nearly everything.
-const GLOB = v.pipe(
-  TEXT,
-  v.check((text) => !/(?:^|\/)!/.test(text), 'takes no "!"'),
-);
-const MAP = v.custom<Fields>(isFields);
-const SWITCH = { schema: v.boolean() } as const;
-
-type Schema<Output> = v.GenericSchema<unknown, Output>;
-
-function choice<const Choice extends string>(
-  choices: readonly Choice[],
-): { schema: Schema<Choice>; choices: readonly Choice[] } {
-  return { schema: v.picklist(choices), choices };
-}
-
-/** A list; one item alone, or nothing at all, is taken for one too. */
-function listOf<Item>(item: Schema<Item>): { schema: Schema<Item[]>; many: true } {
-  const asList = v.transform((given: Item | Item[] | null): Item[] =>
-    Array.isArray(given) ? given : given === null ? [] : [given],
-  );
-  return { schema: v.pipe(v.union([v.array(item), item, v.null()]), asList), many: true };
-}
-
-/** A list of `KEY=VALUE`, which a config file may write as a map. */
-function pairs(): { schema: Schema<string[]>; many: true } {
-  const map = v.pipe(
-    v.custom<unknown>(isFields),
-    v.record(v.string(), v.string()),
-    v.transform((given) => Object.entries(given).map(([key, value]) => `${key}=${value}`)),
-  );
-  return { schema: v.union([listOf(TEXT).schema, map]), many: true };
 }
 
 export const OPTION_TABLE = {
@@ -126,7 +93,7 @@ export const OPTION_TABLE = {
   },
 
   kustomize: {
-    ...listOf(TEXT),
+    ...PATHS,
     job: 'Customise',
     value: 'PATH',
     names: 'path',
@@ -142,7 +109,7 @@ export const OPTION_TABLE = {
     help: "A strategic-merge patch, or entries as in a kustomization's patches.",
   },
   'patch-file': {
-    ...listOf(TEXT),
+    ...PATHS,
     job: 'Customise',
     value: 'FILE',
     names: 'path',
@@ -150,11 +117,11 @@ export const OPTION_TABLE = {
     help: 'The same, from a file.',
   },
   image: {
-    ...pairs(),
+    ...images(),
     job: 'Customise',
     value: 'NAME=NEW',
     forApplications: true,
-    help: 'Replace an image, its tag or its digest, as "kustomize edit set image" does.',
+    help: 'Replace an image, its tag or its digest, as "kustomize edit set image" does. NAME may be a glob.',
   },
   registry: {
     ...pairs(),
@@ -168,7 +135,7 @@ export const OPTION_TABLE = {
     job: 'Customise',
     value: 'KEY=VALUE',
     forApplications: true,
-    help: 'Put a label on every object and pod template.',
+    help: 'Put a label on every object and pod template. KEY- takes one out of the options.',
   },
   annotation: {
     ...pairs(),
@@ -186,11 +153,18 @@ export const OPTION_TABLE = {
     help: 'A part of a pod spec that every pod gets, unless the chart says otherwise.',
   },
   'pod-security': {
-    ...choice(['restricted']),
+    ...choice(['restricted', 'privileged']),
     job: 'Customise',
     value: 'LEVEL',
     forApplications: true,
-    help: 'Fill in what that Pod Security level asks for.',
+    help: 'Fill in what that Pod Security level asks for. privileged asks for nothing.',
+  },
+  except: {
+    ...listOf(GLOB),
+    job: 'Customise',
+    value: 'KIND/NAME',
+    forApplications: true,
+    help: 'Leave matching objects out of --pod-defaults and --pod-security. Both parts are globs.',
   },
   drop: {
     ...listOf(GLOB),
@@ -246,6 +220,12 @@ export const OPTION_TABLE = {
     forApplications: true,
     help: 'Turn the guard off: for a first install, or a deletion that is meant.',
   },
+  recreate: {
+    ...listOf(GLOB),
+    job: 'Install safely',
+    value: 'KIND/NAME',
+    help: 'Agree, for this run only, that matching objects are made anew. A Secret gets new passwords.',
+  },
   'kube-context': {
     schema: TEXT,
     job: 'Install safely',
@@ -268,6 +248,13 @@ export const OPTION_TABLE = {
     help: 'Write the findings as JSON, on failure too.',
   },
   strict: { ...SWITCH, job: 'General', forApplications: true, help: 'Fail on a warning.' },
+  accept: {
+    ...listOf(GLOB),
+    job: 'General',
+    value: 'FIX[=KIND/NAME]',
+    forApplications: true,
+    help: 'Warnings that you have read: counted and reported, but not listed, and no failure under --strict.',
+  },
   'fail-on': {
     ...choice(['change', 'warning', 'error']),
     job: 'General',

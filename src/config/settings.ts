@@ -6,7 +6,9 @@ import type { Scope } from '../kubernetes/scope-table.ts';
 import { customiseOptionsOf } from './customise.ts';
 import type { Options } from './options.ts';
 import { patchOptionsOf } from './patches/index.ts';
+import { readPatterns, type ObjectPattern } from './patterns.ts';
 import type { Config, CRD_MODES } from './schema.ts';
+import { refuseStandIns } from './stand-in.ts';
 
 export interface CrdOptions {
   readonly crds: (typeof CRD_MODES)[number];
@@ -16,6 +18,8 @@ export interface CrdOptions {
 }
 
 export interface Settings extends FixOptions, CrdOptions {
+  readonly except: readonly ObjectPattern[];
+  readonly recreate: readonly ObjectPattern[];
   readonly namespace: string | undefined;
   readonly kubeconfig: string | undefined;
   readonly kubeContext: string | undefined;
@@ -24,8 +28,10 @@ export interface Settings extends FixOptions, CrdOptions {
   readonly strict: boolean;
 }
 
-export function settingsOf(options: Options): Settings {
+/** `release` is the release's name, where it is known. */
+export function settingsOf(options: Options, release?: string): Settings {
   const { config } = options;
+  refuseStandIns(options);
   const namespace = config.namespace === undefined ? undefined : checkedNamespace(config.namespace);
   if (config['then-arg']?.length && config.then === undefined)
     throw new UsageFailure('--then-arg needs --then', 'Name the program with --then.');
@@ -37,12 +43,14 @@ export function settingsOf(options: Options): Settings {
   }
   return {
     ...crdOptionsOf(config),
-    ...patchOptionsOf(options),
+    ...patchOptionsOf(options, release),
     ...customiseOptionsOf(options),
     namespace,
     moves: readMoves(config.move ?? []),
     dropNamespace: config['drop-namespace'] ?? false,
-    drops: (config.drop ?? []).map(readDrop),
+    drops: readPatterns('drop', config.drop),
+    except: readPatterns('except', config.except),
+    recreate: readPatterns('recreate', config.recreate),
     scopes: new Map((config.scope ?? []).map(readScope)),
     stripAnnotations: config['strip-annotation'] ?? [],
     keepAnnotations: config['keep-annotation'] ?? [],
@@ -82,15 +90,6 @@ function readMoves(texts: readonly string[]): Settings['moves'] {
   const twice = moves.find(({ from }, index) => moves.findIndex((move) => move.from === from) < index);
   if (twice) throw new UsageFailure(`--move sends ${twice.from} to two places`, 'Keep one of the two.');
   return moves;
-}
-
-function readDrop(text: string): Settings['drops'][number] {
-  const [kind, name] = text.split(/\/(.*)/s);
-  if (kind && name) return { kind, name };
-  throw new UsageFailure(
-    `--drop takes KIND/NAME, not ${JSON.stringify(text)}`,
-    'Write "*" for any, as in --drop "PodSecurityPolicy/*".',
-  );
 }
 
 function readScope(text: string): [string, Scope] {

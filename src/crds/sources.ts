@@ -12,9 +12,9 @@ export function isChart(source: string): boolean {
   );
 }
 
-export function readCrdSource(name: string, helm: CallingHelm | undefined): CrdSource {
+export async function readCrdSource(name: string, helm: CallingHelm | undefined): Promise<CrdSource> {
   const isMissingFile = /\.(?:ya?ml|json)$/.test(name) && !kindOfPath(name);
-  if (!isMissingFile && isChart(name)) return { name, files: [{ name, text: chartCrds(name, helm) }] };
+  if (!isMissingFile && isChart(name)) return { name, files: [{ name, text: await chartCrds(name, helm) }] };
   return { name, files: filesOf(name).map((file) => ({ name: file, text: readFile(file) })) };
 }
 

@@ -3,11 +3,12 @@ import type { Settings } from '../config/settings.ts';
 import { Failure } from '../findings/failure.ts';
 import type { Finding } from '../findings/finding.ts';
 import { Findings } from '../findings/recorder.ts';
-import { reportedName, type Destination, type FixResult } from '../fixes/fix.ts';
+import type { Destination, FixResult } from '../fixes/fix.ts';
 import { FIXES } from '../fixes/index.ts';
 import type { ReleaseNamespace } from '../kubernetes/release-namespace.ts';
 import { Scopes } from '../kubernetes/scopes.ts';
 import type { KubeObject } from '../manifest/object.ts';
+import { inOrder } from '../manifest/order.ts';
 import { resourcesOver, type Resource } from '../manifest/resource.ts';
 import { watchForCopies } from '../manifest/secrets.ts';
 import { objectsIn, readStream, writeStream, type Part } from '../manifest/stream.ts';
@@ -68,7 +69,7 @@ function runSteps(text: Buffer | string, settings: Settings, context: Context, f
     if (context.checksInstallOrder) warnOfInstallOrder(resources, takenIn, context.stored?.map(({ id }) => id) ?? []);
     return {
       ...result,
-      output: writeStream(parts),
+      output: writeStream(result.order ? inOrder(parts, result.order) : parts),
       crds,
       findings: findings.all,
       parts,
@@ -84,8 +85,8 @@ function runSteps(text: Buffer | string, settings: Settings, context: Context, f
 function runFixes(parts: Part[], options: Settings, context: Context, findings: Findings): FixResult {
   const result: FixResult = {};
   for (const fix of FIXES) {
-    if (options.skip.includes(reportedName(fix)) || fix.isAsked?.(options, context) === false) continue;
-    findings.step(reportedName(fix), (recorder) => {
+    if (options.skip.includes(fix.name) || fix.isAsked?.(options, context) === false) continue;
+    findings.step(fix.name, (recorder) => {
       const all = objectsIn(parts);
       const add = (text: string, name: string): Resource[] => {
         const added = readStream(text, name, recorder);

@@ -25,4 +25,6 @@ export interface Finding {
   readonly before?: unknown;
   readonly after?: unknown;
   readonly remedy?: string;
+  /** On a warning whose fault is repaired, and that needs nothing from the user: the kind of repair, in a few words. */
+  readonly repaired?: string;
 }

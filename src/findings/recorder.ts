@@ -1,3 +1,4 @@
+import { covers, type Acceptance } from './accepted.ts';
 import { Failure } from './failure.ts';
 import type { Finding, Subject } from './finding.ts';
 
@@ -26,6 +27,10 @@ export class Recorder {
 /** The findings of one run, in the order that they were made. */
 export class Findings {
   readonly all: Finding[] = [];
+  /** The warnings that the user has read. */
+  acceptances: readonly Acceptance[] = [];
+  /** By step: what must be said beside its remedies for the user to be able to follow them. */
+  readonly advice = new Map<string, string>();
 
   /** `tellsResults` gives each change its `after`. Only a report shows that, and making sure that it is no secret takes time. */
   constructor(private readonly tellsResults = true) {}
@@ -50,10 +55,21 @@ export class Findings {
 
   /** What fails outside every step has to do with how we were called. */
   fail({ earlier, step = 'options', message, remedy, site }: Failure): void {
-    this.include([...earlier, { fix: step, level: 'error', message, remedy, ...site }]);
+    const advice = this.advice.get(step);
+    const whole = advice === undefined ? remedy : `${remedy}\n${advice}`;
+    this.include([...earlier, { fix: step, level: 'error', message, remedy: whole, ...site }]);
   }
 
   at(level: Finding['level']): Finding[] {
     return this.all.filter((finding) => finding.level === level);
+  }
+
+  isAccepted(finding: Finding): boolean {
+    return this.acceptances.some((acceptance) => covers(acceptance, finding));
+  }
+
+  /** Those that are not accepted. */
+  listedWarnings(): Finding[] {
+    return this.at('warning').filter((warning) => !this.isAccepted(warning));
   }
 }

@@ -1,6 +1,7 @@
 import type { ReleaseNamespace } from '../kubernetes/release-namespace.ts';
 import type { Scope } from '../kubernetes/scope-table.ts';
 import type { Scopes } from '../kubernetes/scopes.ts';
+import type { ObjectGlob } from '../manifest/drops.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import type { Resource } from '../manifest/resource.ts';
 import type { PatchOptions } from './customise/apply-patches/options.ts';
@@ -16,7 +17,8 @@ export interface FixOptions extends AnnotationGlobs, PatchOptions, CustomiseOpti
   /** A move with no `to` goes to the release namespace. */
   readonly moves: readonly { readonly from: string; readonly to: string | undefined }[];
   readonly dropNamespace: boolean;
-  readonly drops: readonly { readonly kind: string; readonly name: string }[];
+  readonly drops: readonly ObjectGlob[];
+  readonly except: readonly ObjectGlob[];
   readonly scopes: ReadonlyMap<string, Scope>;
   readonly protect: boolean;
   readonly upgradeApis: boolean;
@@ -31,6 +33,10 @@ export interface Destination {
   readonly stored?: readonly KubeObject[];
   /** How the output will be applied. */
   readonly applyMethod: 'client-side' | 'server-side' | 'unknown';
+  /** The target's Kubernetes, where it is known: `1.35.0`, `v1.29`. */
+  readonly kubeVersion?: string;
+  /** Whether the caller makes a Job anew when its pod template changes. Helm alone fails there. */
+  readonly remakesJobs?: boolean;
   /** The cluster's own OpenAPI v3 documents, by `apiVersion`. Absent where no cluster was asked. */
   readonly openApi?: ReadonlyMap<string, unknown>;
   /** What the cluster serves, as `apps/v1/Deployment`. Where it is given, removed APIs not among them are converted. */
@@ -42,27 +48,24 @@ export interface FixContext extends Destination {
   readonly namespace: ReleaseNamespace;
   readonly scopes: Scopes;
   /** A warning that is about no one object. */
-  warn(message: string, remedy: string): void;
+  readonly warn: (message: string, remedy: string) => void;
   /** Puts the documents of a file at the end of the stream. `name` is what messages call it. */
   add(text: string, name: string): Resource[];
 }
 
 /** What later steps need to know of a fix's work. */
 export interface FixResult {
+  /** The order that the objects are to have in the output, where that is not the input's. */
+  readonly order?: readonly KubeObject[];
   /** The keys that were taken off each object's own annotations. */
   readonly strippedAnnotations?: ReadonlyMap<KubeObject, readonly string[]>;
 }
 
 export interface Fix {
+  /** As reports, --skip and --accept have it. */
   readonly name: string;
-  /** Its name in reports and for --skip, where that differs. Those names never change. */
-  readonly reportedAs?: string;
   /** Whether the options ask for it. Without this, it always runs. */
   isAsked?(options: FixOptions, destination: Destination): boolean;
   /** Sees every object that is still in the stream, because a CRD in one document decides the scope of another. */
   run(resources: readonly Resource[], context: FixContext): FixResult | void;
-}
-
-export function reportedName(fix: Fix): string {
-  return fix.reportedAs ?? fix.name;
 }

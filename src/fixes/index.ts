@@ -3,7 +3,7 @@ import { applyPatches } from './customise/apply-patches/index.ts';
 import { replaceImages } from './customise/replace-images/index.ts';
 import { setPodDefaults } from './customise/set-pod-defaults.ts';
 import { setPodSecurity } from './customise/set-pod-security/index.ts';
-import { reportedName, type Fix } from './fix.ts';
+import type { Fix } from './fix.ts';
 import { addSyncOptions } from './repair/add-sync-options.ts';
 import { conformFields } from './repair/conform/index.ts';
 import { dropDummyCa } from './repair/drop-dummy-ca.ts';
@@ -14,7 +14,7 @@ import { injectNamespace } from './repair/inject-namespace.ts';
 import { moveNamespace } from './repair/move-namespace/index.ts';
 import { protectData } from './repair/protect-data.ts';
 import { refuseCollisions } from './repair/refuse-collisions.ts';
-import { repairMetadata } from './repair/repair-metadata/index.ts';
+import { stripAnnotations } from './repair/strip-annotations/index.ts';
 import { upgradeApis } from './repair/upgrade-apis/index.ts';
 
 /** In running order. */
@@ -27,7 +27,7 @@ export const FIXES: readonly Fix[] = [
   // Before the repairs that would stop at a field of the wrong type.
   conformFields,
   injectNamespace,
-  repairMetadata,
+  stripAnnotations,
   dropDummyCa,
   moveNamespace,
   dropNamespace,
@@ -47,4 +47,6 @@ export const FIXES: readonly Fix[] = [
 ];
 
 /** The fixes that run unasked, and that `--skip` takes. */
-export const DEFAULT_FIXES: readonly string[] = [injectNamespace, repairMetadata, dropDummyCa].map(reportedName);
+export const DEFAULT_FIXES: readonly string[] = [injectNamespace, stripAnnotations, dropDummyCa].map(
+  ({ name }) => name,
+);

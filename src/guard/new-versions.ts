@@ -3,17 +3,15 @@ import { groupBy } from 'lodash-es';
 import { Failure } from '../findings/failure.ts';
 import type { ObjectId } from '../findings/finding.ts';
 import { describe, someOf } from '../findings/words.ts';
-import type { CallingHelm } from '../helm/calling-helm.ts';
-import { storedRelease } from '../helm/stored-release.ts';
-import { isHook, RESOURCE_POLICY } from '../kubernetes/annotations.ts';
+import { isHook, isMarkedKeep } from '../kubernetes/annotations.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import { keyOf, namespaceOf, type Streams } from './at-risk.ts';
-import { look, type Looking } from './look.ts';
+import { keyOf, placed, type Change } from './change.ts';
 import { annotateCommands } from './refusal.ts';
+import { isLiveKept, sightKey, type Sight, type Unchecked } from './sight.ts';
 
-const MENDED_IN = '4.1.1';
+export const MENDED_IN = '4.1.1';
 
-interface VersionChange {
+export interface VersionChange {
   /** As it is stored. */
   readonly id: ObjectId;
   readonly to: string;
@@ -21,29 +19,29 @@ interface VersionChange {
   readonly keepsMark: boolean;
 }
 
-export async function refuseNewVersions(helm: CallingHelm, run: Streams & Looking): Promise<void> {
-  const changes = helm.major === 4 ? versionChanges(helm, run) : [];
-  if (changes.length === 0 || !helm.isBefore(MENDED_IN)) return;
+export function refuseNewVersions(
+  changes: readonly VersionChange[],
+  seen: Sight | Unchecked,
+  helmVersion: string,
+  context: string | undefined,
+): void {
+  const [sight, unchecked] = 'reason' in seen ? [undefined, seen] : [seen, undefined];
   // Where the old version is no longer served, Helm stops by itself. An object that is absent it creates, and deletes.
-  const { live, unchecked, context } = await look(
-    changes.map(({ id }) => id),
-    run,
-    'own version',
+  const exposed = changes.filter(
+    ({ id, keepsMark }) =>
+      !sight ||
+      (sight.served.has(`${id.apiVersion}/${id.kind}`) && !(keepsMark && isLiveKept(sight.objects.get(sightKey(id))))),
   );
-  const exposed = changes.filter(({ keepsMark }, index) => {
-    const found = live[index];
-    return unchecked ?? (found !== undefined && !(keepsMark && found?.annotations?.[RESOURCE_POLICY] === 'keep'));
-  });
   if (exposed.length === 0) return;
   const names = someOf(
     exposed.map(({ id, to }) => `${describe(id)} (${id.apiVersion} to ${to})`),
     5,
   );
-  const cause = `Helm ${helm.version()} deletes an object whose apiVersion changes`;
+  const cause = `Helm ${helmVersion} deletes an object whose apiVersion changes`;
   const message = unchecked
     ? `refused: this upgrade could delete ${names}, since ${cause}. That cannot be checked, because ${unchecked.reason}`
     : `refused: this upgrade would delete ${names}, since ${cause}`;
-  const canMark = !unchecked && !live.includes(null) && exposed.every(({ keepsMark }) => keepsMark);
+  const canMark = exposed.every(({ id, keepsMark }) => keepsMark && sight?.objects.has(sightKey(id)));
   const marking = annotateCommands(
     exposed.map(({ id }) => id),
     context,
@@ -56,28 +54,18 @@ export async function refuseNewVersions(helm: CallingHelm, run: Streams & Lookin
   throw new Failure(message, remedy.join('\n'));
 }
 
-function versionChanges(helm: CallingHelm, streams: Streams): VersionChange[] {
+/** `replaces` is Helm's --force-replace. */
+export function versionChanges(before: readonly KubeObject[], change: Change, replaces: boolean): VersionChange[] {
   const output = groupBy(
-    streams.output.filter((each) => !isHook(each)),
-    ({ id }) => keyOf(id, streams),
+    change.after.filter((each) => !isHook(each)),
+    ({ id }) => keyOf(id, change),
   );
-  const replaces = helm.commandLine.isOn('force-replace') || helm.commandLine.isOn('force');
-  return (storedRelease(helm)?.objects ?? []).flatMap((old) => {
-    const heirs = output[keyOf(old.id, streams)] ?? [];
+  return before.flatMap((old) => {
+    const heirs = output[keyOf(old.id, change)] ?? [];
     const last = heirs.at(-1);
-    if (
-      !last ||
-      old.id.name === undefined ||
-      isKept(last) ||
-      heirs.some(({ id }) => id.apiVersion === old.id.apiVersion)
-    )
-      return [];
-    const id = { ...old.id, namespace: namespaceOf(old.id, streams) };
+    const keepsVersion = heirs.some(({ id }) => id.apiVersion === old.id.apiVersion);
+    if (!last || old.id.name === undefined || isMarkedKeep(last) || keepsVersion) return [];
     // The update takes away a mark that only the old manifest had.
-    return { id, to: last.id.apiVersion, keepsMark: !replaces && !isKept(old) };
+    return { id: placed(old.id, change), to: last.id.apiVersion, keepsMark: !replaces && !isMarkedKeep(old) };
   });
-}
-
-function isKept(object: KubeObject): boolean {
-  return object.annotation(RESOURCE_POLICY) === 'keep';
 }

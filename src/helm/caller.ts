@@ -2,6 +2,8 @@ import { basename } from 'node:path';
 import { surroundingsOf, type ProcessInfo } from '../system/processes.ts';
 import type { World } from '../system/world.ts';
 import { CallingHelm, type HelmCall } from './calling-helm.ts';
+import { HelmCommandLine } from './command-line.ts';
+import { askVersion, majorOf } from './version.ts';
 
 /** Who will take our output. */
 export type Caller =
@@ -20,24 +22,29 @@ const LAUNCHER =
 const HELM = /^helm(?:[-_.]?v?\d[\w.-]*|[-_.](?:linux|darwin|bin|real)[\w.-]*)?$/;
 const PROVIDER = /^terraform-provider-helm(?:_v(\d+\.\d+\.\d+))?/;
 
-export function findCaller(world: World): Caller {
-  const chain = world.ancestors();
+export async function findCaller(world: World): Promise<Caller> {
+  const chain = await world.ancestors();
   const nearest = chain.find((ancestor) => !isLauncher(ancestor));
-  const helm = nearest && isHelm(nearest) ? new CallingHelm(callOf(nearest, world.env)) : undefined;
-  if (helm?.commandLine.value('post-renderer') && /^(?:install|upgrade|template)$/.test(helm.verb ?? '')) {
-    return { kind: 'helm', helm };
+  const commandLine = nearest && isHelm(nearest) ? HelmCommandLine.parse(nearest.argv.slice(1)) : undefined;
+  if (nearest && commandLine?.value('post-renderer') && /^(?:install|upgrade|template)$/.test(commandLine.verb ?? '')) {
+    const call = { ...(await callOf(nearest, world.env)), commandLine, processes: chain.slice(chain.indexOf(nearest)) };
+    return { kind: 'helm', helm: new CallingHelm(call) };
   }
   const provider = chain.map(({ executable }) => PROVIDER.exec(basename(executable))).find(Boolean);
   if (provider) return { kind: 'provider', version: provider[1] };
   return { kind: world.stdout.kind === 'pipe' || chain.some(isHelm) ? 'unknown' : 'person' };
 }
 
-function callOf({ pid, executable, argv }: ProcessInfo, ownEnv: NodeJS.ProcessEnv): HelmCall {
+async function callOf(
+  { pid, executable }: ProcessInfo,
+  ownEnv: NodeJS.ProcessEnv,
+): Promise<Omit<HelmCall, 'commandLine'>> {
   const { env, cwd } = surroundingsOf(pid);
   // Helm 4 runs us as a plugin, and sets this. One that Helm had itself, as under a plugin of Helm 3, tells nothing.
   const plugin = ownEnv.HELM_PLUGIN_NAME;
-  const major = plugin === undefined ? 3 : plugin === env.HELM_PLUGIN_NAME ? undefined : 4;
-  return { program: executable, args: argv.slice(1), env, cwd, pid, major };
+  const version =
+    plugin !== undefined && plugin === env.HELM_PLUGIN_NAME ? await askVersion(executable, { env, cwd }) : undefined;
+  return { program: executable, env, cwd, version, major: version ? majorOf(version) : plugin === undefined ? 3 : 4 };
 }
 
 export function helmOf(caller: Caller): CallingHelm | undefined {

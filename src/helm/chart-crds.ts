@@ -2,18 +2,18 @@ import { resolve } from 'node:path';
 import { Failure } from '../findings/failure.ts';
 import { kindOfPath } from '../system/files.ts';
 import { runProgram } from '../system/programs.ts';
-import { FETCH_FLAGS, HOME_FLAGS } from './arguments.ts';
+import { FETCH_FLAGS, HOME_FLAGS } from './command-line.ts';
 import type { CallingHelm } from './calling-helm.ts';
 
 const FETCH_SECONDS = 300;
 
 /** The files in the crds/ folders of a chart and its subcharts, as one stream. */
-export function chartCrds(chart: string, helm: CallingHelm | undefined): string {
+export async function chartCrds(chart: string, helm: CallingHelm | undefined): Promise<string> {
   const isReleased = helm?.commandLine.operands.at(-1) === chart;
   const flags = helm?.commandLine.repeat(isReleased ? [...HOME_FLAGS, ...FETCH_FLAGS] : HOME_FLAGS) ?? [];
   const args = ['show', 'crds', ...flags, '--', kindOfPath(chart) ? resolve(chart) : chart];
-  const { stdout, problem } =
-    helm?.run(args, FETCH_SECONDS) ?? runProgram('helm', args, { timeoutSeconds: FETCH_SECONDS });
+  const { stdout, problem } = await (helm?.run(args, FETCH_SECONDS) ??
+    runProgram('helm', args, { timeoutSeconds: FETCH_SECONDS }));
   if (problem) {
     const remedy = '--crds-from takes a YAML file, a folder of them, or a chart that "helm show crds" accepts.';
     throw new Failure(`helm show crds ${chart} ${problem}`, remedy);

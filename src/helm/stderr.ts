@@ -1,19 +1,19 @@
 // Helm 3 hides our stderr when we succeed and Helm 4 always does, so messages also go to where Helm's own go.
 import { basename } from 'node:path';
-import { dropWhile } from 'lodash-es';
 import { stderrNameOf, stderrOf, terminal } from '../system/foreign-stderr.ts';
 import type { ProcessInfo } from '../system/processes.ts';
-import type { Sink, World } from '../system/world.ts';
+import type { Sink } from '../system/world.ts';
 import type { CallingHelm } from './calling-helm.ts';
 
 /** More than Helm writes when its post-renderer fails. */
 const ROOM_FOR_HELM = 512;
 
 /** Where to repeat what Helm would hide; undefined where it shows it, or where nothing can be reached. */
-export function helmStderr(helm: CallingHelm, failing: boolean, world: World): Sink | undefined {
-  const { pid } = helm.call;
+export function helmStderr(helm: CallingHelm, failing: boolean): Sink | undefined {
+  const { processes = [] } = helm.call;
+  const pid = processes[0]?.pid;
   if (pid === undefined || (failing && helm.major === 3)) return undefined;
-  const host = capturerOf(pid, world);
+  const host = capturerOf(pid, processes);
   const ofHost = (): Sink | undefined => host && stderrOf(host.pid, 'unknown');
   // helmfile shows what Helm said only when Helm fails.
   const pastHelmfile = !failing && host && basename(host.executable).startsWith('helmfile') ? ofHost() : undefined;
@@ -21,9 +21,8 @@ export function helmStderr(helm: CallingHelm, failing: boolean, world: World): S
 }
 
 /** The program that gave Helm a pipe or a socket as its stderr, through any script between the two. */
-function capturerOf(pid: number, world: World): ProcessInfo | undefined {
+function capturerOf(pid: number, above: readonly ProcessInfo[]): ProcessInfo | undefined {
   const name = stderrNameOf(pid) ?? '';
   if (!/^(?:pipe|socket):/.test(name)) return undefined;
-  const above = dropWhile(world.ancestors(), (ancestor) => ancestor.pid !== pid);
   return above.find((ancestor) => stderrNameOf(ancestor.pid) !== name);
 }

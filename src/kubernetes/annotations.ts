@@ -5,6 +5,12 @@ export const RESOURCE_POLICY = 'helm.sh/resource-policy';
 export const HOOK = 'helm.sh/hook';
 export const RELEASE_NAME = 'meta.helm.sh/release-name';
 export const RELEASE_NAMESPACE = 'meta.helm.sh/release-namespace';
+/** The label that goes with those two. */
+export const MANAGED_BY = 'app.kubernetes.io/managed-by';
+/** On a StatefulSet whose `whenDeleted: Retain` is our edit, which tells it from the chart's own. */
+export const RETAINS_CLAIMS = 'helm-fixup/retains-claims';
+/** On a CRD outside any release: the name and version of the chart that wrote it, as `shop 1.2.0`. */
+export const WRITTEN_BY = 'helm-fixup/written-by';
 /** Holds a copy of the whole object, and so of a Secret's data. */
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
@@ -17,4 +23,9 @@ export function isHelmAnnotation(key: string): boolean {
 
 export function isHook(object: ObjectView): boolean {
   return object.annotation(HOOK) !== undefined;
+}
+
+/** Whether Helm leaves the object when it is missing from an upgrade, or at an uninstall. */
+export function isMarkedKeep(object: ObjectView): boolean {
+  return object.annotation(RESOURCE_POLICY) === 'keep';
 }

@@ -3,6 +3,10 @@ import { CONVERSION_CLIENT, CRD, V1BETA1_CONVERSION_CLIENT } from './crd.ts';
 
 export const CLUSTER_ROLE_BINDING = 'ClusterRoleBinding.rbac.authorization.k8s.io';
 export const VOLUME_CLAIM = 'PersistentVolumeClaim';
+export const STATEFUL_SET = 'StatefulSet.apps';
+
+/** `Delete` here makes a StatefulSet the owner of its claims, so that they are deleted with it. */
+export const WHEN_DELETED: Path = ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted'];
 
 export const WEBHOOK_CONFIGURATIONS: readonly string[] = [
   'MutatingWebhookConfiguration.admissionregistration.k8s.io',

@@ -5,9 +5,12 @@ import { EACH, type Pattern } from '../findings/path.ts';
 const SYSTEMS =
   'vault|bao|rados|rbd|consul|nomad|temporal|pulsar|containerd|aerospike|cloudwatch|statsd|event.?hubs?|service.?bus';
 
+/** These prefix their keys with one. A map of such a name may well refer to their Service, so only a joined name counts. */
+const STORES = 'redis|sidekiq|resque|cache|memcached?|xml';
+
 /** The name of a key, variable or flag for such a namespace, or for a prefix of metrics' names. */
 export const FOREIGN_NAME = new RegExp(
-  `(?:${SYSTEMS}|metrics?|otel.?service|consul.?destination)[-_.]?namespaces?$|(?:^|opentelemetry\\.io/)service\\.namespace$|^(?:vault|consul)\\.hashicorp\\.com/(?:service-)?namespace$`,
+  `(?:${SYSTEMS}|${STORES}|metrics?|otel.?service|consul.?destination)[-_.]?namespaces?$|(?:^|opentelemetry\\.io/)service\\.namespace$|^(?:vault|consul)\\.hashicorp\\.com/(?:service-)?namespace$`,
   'i',
 );
 

@@ -24,8 +24,6 @@ export interface RemovedApi {
   readonly removedIn: string;
   readonly successor?: string;
   readonly conversion: ConversionName;
-  /** It is no warning while it stays: release 0.1.0 gave none, and a run under --strict must still pass. */
-  readonly isQuiet: boolean;
 }
 
 type Row = readonly [
@@ -89,7 +87,6 @@ export const REMOVED_APIS: readonly RemovedApi[] = ROWS.map(
     removedIn,
     successor: successor === '' ? undefined : successor.includes('/') ? successor : `${group}/${successor}`,
     conversion,
-    isQuiet: kinds.startsWith(POLICY),
   }),
 );
 

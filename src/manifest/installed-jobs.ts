@@ -8,9 +8,11 @@ import type { Resource } from './resource.ts';
 
 export class InstalledJobs {
   private readonly jobs: ReadonlyMap<string, Reader>;
+  private readonly areRemade: boolean;
 
   /** `stored` are the objects of the release that is being upgraded. */
-  constructor(stored: readonly Reader[] = []) {
+  constructor({ stored = [], remakesJobs = false }: { stored?: readonly Reader[]; remakesJobs?: boolean } = {}) {
+    this.areRemade = remakesJobs;
     this.jobs = new Map(stored.filter(isJob).map((job) => [`${job.id.namespace ?? ''}/${job.id.name}`, job]));
   }
 
@@ -25,7 +27,7 @@ export class InstalledJobs {
     const twin = this.twinOf(resource);
     const isNew = (path: Path): boolean => !isDeepStrictEqual(twin?.get(path), resource.get(path));
     const changed = twin && paths.find((path) => path[1] === 'template' && isNew(path));
-    if (!changed) return;
+    if (!changed || this.areRemade) return;
     const { name = '', namespace } = resource.id;
     const command = commandLine(['kubectl', 'delete', 'job', name, ...(namespace ? ['-n', namespace] : [])]);
     resource.warn(

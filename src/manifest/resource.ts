@@ -83,6 +83,11 @@ export class Resource extends Reader {
     this.recorder.add({ level: 'warning', message, remedy, subject: this.object, path });
   }
 
+  /** A warning of a fault that was repaired, and needs nothing from the user. `brief` names the kind of repair. */
+  repaired(path: Path | undefined, message: string, remedy: string, brief: string): void {
+    this.recorder.add({ level: 'warning', message, remedy, subject: this.object, path, repaired: brief });
+  }
+
   private record(path: Path, message: string, edit: () => boolean): void {
     const before = shownValue(this, path);
     if (edit()) this.changed(path, message, before, this.resultAt(path));

@@ -48,10 +48,12 @@ export function fits(pattern: TextPattern | undefined, text: string): boolean {
   return pattern === undefined || (typeof pattern === 'string' ? pattern === text : pattern.test(text));
 }
 
+/** Every id that each object has had, the present one last. */
+export type IdHistory = Map<Resource, ObjectId[]>;
+
 /** The objects that one kustomization works on. An object answers to its earlier names too, as in kustomize. */
 export class TargetIndex {
   private readonly places = new Map<Resource, number>();
-  private readonly ids = new Map<Resource, ObjectId[]>();
   private readonly tables = new Map<string, Table>();
 
   constructor(
@@ -59,10 +61,12 @@ export class TargetIndex {
     private readonly surroundings: Surroundings,
     /** kustomize takes an object with no namespace to be in `default`, and kustomizations are written to suit. */
     private readonly answersToDefault: boolean,
+    /** An overlay shares it with its bases. */
+    private readonly ids: IdHistory = new Map(),
   ) {
     resources.forEach((resource, place) => {
       this.places.set(resource, place);
-      this.ids.set(resource, [resource.id]);
+      if (!ids.has(resource)) ids.set(resource, [resource.id]);
     });
   }
 

@@ -15,7 +15,7 @@ export function formatCheck(
 ): string {
   const colours = coloursFor(world.stdout, world.env);
   const groups = new Map<Finding['subject'], string[]>();
-  for (const finding of findings.all) {
+  for (const finding of findings.all.filter((each) => !findings.isAccepted(each))) {
     const lines = groups.get(finding.subject) ?? [colours.bold(whereOf(finding) || 'The whole stream')];
     const level = finding.level === 'change' ? colours.green('change ') : colours.yellow('warning');
     lines.push(`  ${level}  ${whatOf(finding)} ${colours.dim(`[${finding.fix}]`)}`);

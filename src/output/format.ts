@@ -1,5 +1,5 @@
 // Findings as lines for people.
-import { groupBy } from 'lodash-es';
+import { groupBy, uniq } from 'lodash-es';
 import type { Finding } from '../findings/finding.ts';
 import { formatPath, shapeOf } from '../findings/path.ts';
 import type { Findings } from '../findings/recorder.ts';
@@ -24,31 +24,52 @@ export function whatOf(finding: Finding): string {
 }
 
 function line(label: string, where: string, finding: Finding): string {
-  return `helm-fixup: ${label}: ${where && `${where}: `}${whatOf(finding)}\n`;
+  return `helm-fixup: ${label}: ${where && `${where}: `}${whatOf(finding)}`;
 }
 
 export function formatErrors(findings: Findings, colours: Colours): string {
   return findings
     .at('error')
-    .map((error) => line(colours.red('error'), whereOf(error), error))
+    .map((error) => `${line(colours.red('error'), whereOf(error), error)}\n`)
     .join('');
 }
 
-/** The same warning about several objects of a kind is one line. The report has each. */
+/** The same warning about several objects of a kind is one line, and so is each kind of repair. The report has each. */
 export function formatWarnings(findings: Findings, colours: Colours): string {
-  const groups = groupBy(findings.at('warning'), ({ subject, path, message, remedy }) =>
-    JSON.stringify([subject?.id.kind, shapeOf(path ?? []), message, remedy]),
+  const listed = findings.listedWarnings();
+  const groups = groupBy(listed, ({ fix, repaired, subject, path, message, remedy }) =>
+    JSON.stringify(repaired ? [fix, repaired] : [fix, subject?.id.kind, shapeOf(path ?? []), message, remedy]),
   );
   const lines = Object.values(groups).flatMap(([first, ...rest]) => {
     if (!first) return [];
-    const others = [...new Set(rest.map(({ subject }) => subject))].filter((subject) => subject !== first.subject);
-    const names = others.map((subject) => subject?.id.name ?? '');
-    const also = names.length > 0 ? `, also ${oneLine(someOf(names, 2))}` : '';
-    return line(colours.yellow('warning'), whereOf(first) + also, first);
+    const text = first.repaired
+      ? repairLine(first.repaired, [first, ...rest], colours)
+      : warningLine(first, rest, colours);
+    return `${text} ${colours.dim(`[${first.fix}]`)}\n`;
   });
-  return lines.join('');
+  const advice = uniq(listed.flatMap(({ fix }) => findings.advice.get(fix) ?? []));
+  return [...lines, ...advice.map((text) => `helm-fixup: ${oneLine(text)}\n`)].join('');
+}
+
+function warningLine(first: Finding, rest: readonly Finding[], colours: Colours): string {
+  const others = uniq(rest.map(({ subject }) => subject)).filter((subject) => subject !== first.subject);
+  const names = others.map((subject) => subject?.id.name ?? '');
+  const also = names.length > 0 ? `, also ${oneLine(someOf(names, 2))}` : '';
+  return line(colours.yellow('warning'), whereOf(first) + also, first);
+}
+
+function repairLine(repair: string, findings: readonly Finding[], colours: Colours): string {
+  const all = findings.map(shownFinding);
+  const fields = uniq(all.flatMap(({ path }) => (path?.length ? formatPath(path) : [])));
+  const objects = uniq(all.flatMap(({ subject }) => (subject ? describe(subject.id) : [])));
+  const places = [fields.length > 0 && `at ${someOf(fields, 2)}`, objects.length > 0 && `in ${someOf(objects, 2)}`];
+  const details = [all.length > 1 && `${all.length} times`, ...places].filter(Boolean).join('; ');
+  return `helm-fixup: ${colours.yellow('repaired')}: ${oneLine(details ? `${repair} (${details})` : repair)}`;
 }
 
 export function tally(findings: Findings): string {
-  return `${count(findings.at('change').length, 'change')}, ${count(findings.at('warning').length, 'warning')}`;
+  const warnings = findings.at('warning').length;
+  const accepted = warnings - findings.listedWarnings().length;
+  const counts = `${count(findings.at('change').length, 'change')}, ${count(warnings, 'warning')}`;
+  return accepted > 0 ? `${counts} (${accepted} accepted)` : counts;
 }

@@ -20,7 +20,7 @@ export class Messages {
 
   /** A line that the next one replaces. Only a terminal gets it. */
   progress(text: string): void {
-    this.progressSink ??= this.helm ? helmStderr(this.helm, false, this.world) : this.world.stderr;
+    this.progressSink ??= this.helm ? helmStderr(this.helm, false) : this.world.stderr;
     if (!this.quiet && this.progressSink?.kind === 'terminal')
       this.progressSink.write(`${CLEAR_LINE}helm-fixup: ${text}`);
   }
@@ -33,6 +33,17 @@ export class Messages {
   /** A line for the summary. It is no finding, so it fails neither `check` nor --strict. */
   note(text: string): void {
     this.notes.push(`helm-fixup: ${oneLine(text)}\n`);
+  }
+
+  /** Takes that line off the terminal, before another program writes there. */
+  endProgress(): void {
+    if (!this.quiet && this.progressSink?.kind === 'terminal') this.progressSink.write(CLEAR_LINE);
+  }
+
+  /** The warnings and the notes so far, for a command that has a summary of its own. */
+  warned(findings: Findings): void {
+    const notes = this.notes.splice(0).join('');
+    if (!this.quiet) this.say(false, (colours) => formatWarnings(findings, colours) + notes);
   }
 
   succeeded(findings: Findings): void {
@@ -55,8 +66,8 @@ export class Messages {
   private say(failing: boolean, format: (colours: Colours) => string): void {
     const { helm, world } = this;
     try {
-      if (!this.quiet && this.progressSink?.kind === 'terminal') this.progressSink.write(CLEAR_LINE);
-      const behindHelm = helm && helmStderr(helm, failing, world);
+      this.endProgress();
+      const behindHelm = helm && helmStderr(helm, failing);
       for (const sink of [behindHelm, world.stderr]) sink?.write(format(coloursFor(sink, world.env)));
     } catch {
       // Where stderr is closed there is no one to tell, and the exit status still says how the run went.

@@ -53,6 +53,11 @@ export function operationsOf(patch: readonly Value[]): Operation[] {
   });
 }
 
+/** The places that an operation reads or writes. */
+export function pointersOf(operation: Operation): string[] {
+  return operation.op === 'move' || operation.op === 'copy' ? [operation.path, operation.from] : [operation.path];
+}
+
 /** The keys of a pointer. */
 export function tokensOf(pointer: string): string[] {
   return Pointer.fromJSON(pointer).tokens.slice(1);
@@ -62,7 +67,13 @@ export function pointerTo(path: Path): string {
   return new Pointer(['', ...path.map(String)]).toString();
 }
 
-export function applyOperations(document: Value, operations: readonly Operation[], copied: Copied): Value {
+/** With `replaceAdds`, `replace` adds a key that its map lacks, as in kustomize and against the RFC. */
+export function applyOperations(
+  document: Value,
+  operations: readonly Operation[],
+  copied: Copied,
+  replaceAdds = false,
+): Value {
   // The library cannot replace the root of what it is given.
   const holder = { root: cloneDeep(document) };
   operations.forEach((operation, index) => {
@@ -87,9 +98,14 @@ export function applyOperations(document: Value, operations: readonly Operation[
       if (op === 'move' && path.startsWith(`${operation.from}/`)) refuse('moves a value into itself', 'Use "copy".');
       if (op === 'move') run('remove', operation.from, null);
       run('add', path, value);
-    } else run(op as 'add' | 'remove' | 'replace', path, 'value' in operation ? operation.value : null);
+    } else if (op === 'replace' && replaceAdds && isInMap(holder.root, path, refuse)) run('add', path, operation.value);
+    else run(op as 'add' | 'remove' | 'replace', path, 'value' in operation ? operation.value : null);
   });
   return holder.root;
+}
+
+function isInMap(root: Value, pointer: string, refuse: Refuse): boolean {
+  return pointer !== '' && isFields(follow(root, pointer.slice(0, pointer.lastIndexOf('/')), 'parent', refuse).value);
 }
 
 function refuser(index: number, label: string): Refuse {

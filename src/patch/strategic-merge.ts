@@ -1,11 +1,12 @@
-// Kubernetes' strategic merge, with kustomize's order of list items. It changes neither the object nor the patch.
-import { groupBy, isEqual, sortBy, uniq } from 'lodash-es';
+// Kubernetes' strategic merge. It changes neither the object nor the patch.
+import { groupBy, isEqual, sortBy, uniqBy } from 'lodash-es';
 import type { Path } from '../findings/path.ts';
 import { builtInDefinition, type Schema } from '../kubernetes/schemas/index.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';
 import { DELETE_FROM_LIST, isAboutList, isDirective, RETAIN_KEYS, SET_ORDER, strategyOf } from './directives.ts';
 import { PatchFault } from './fault.ts';
 import { itemKeysOf, keyText, meant, mergesItems, type ItemKeys } from './item-keys.ts';
+import { afterReferences, inBothOrders, type Slot } from './item-order.ts';
 import { typeName } from './words.ts';
 
 /** One place, in the object and in the patch. The two paths differ in their indexes. */
@@ -18,14 +19,14 @@ export interface Spot {
 /** Decides whether a number or boolean of the patch is meant as text, which only the two YAML sources can tell. */
 export type ScalarRule = (value: Value, old: Value | undefined, spot: Spot) => Value;
 
-interface Site extends Spot {
+export interface Rules {
   readonly scalar: ScalarRule;
+  /** For kustomize's order of a list: the items that the patch names come first. */
+  readonly namedFirst?: true;
 }
 
-interface Slot {
-  value: Value | undefined;
-  /** Where it stood in the object. A new item is past the end. */
-  readonly index: number;
+interface Site extends Spot {
+  readonly rules: Rules;
 }
 
 const CONTAINER_LIST = /^(?:containers|initContainers|ephemeralContainers)$/;
@@ -36,14 +37,14 @@ export function strategicMerge(
   object: Fields,
   patch: Fields,
   schema: Schema | undefined,
-  scalar: ScalarRule,
+  rules: Rules,
 ): Fields | undefined {
-  return mergeMap(object, patch, { schema, inObject: [], inPatch: [], scalar });
+  return mergeMap(object, patch, { schema, inObject: [], inPatch: [], rules });
 }
 
 function below(site: Site, step: string | number, inPatch: string | number = step): Site {
-  const { schema, inObject, scalar } = site;
-  return { schema: schema?.child(step), inObject: [...inObject, step], inPatch: [...site.inPatch, inPatch], scalar };
+  const { schema, inObject, rules } = site;
+  return { schema: schema?.child(step), inObject: [...inObject, step], inPatch: [...site.inPatch, inPatch], rules };
 }
 
 function refuse(site: Site, problem: string, remedy: string): never {
@@ -60,7 +61,7 @@ function merge(old: Value | undefined, patch: Value, site: Site): Value | undefi
   }
   if (present === undefined && isOnlyForEvery(patch, site.inPatch.at(-1))) return old;
   if (Array.isArray(patch)) return mergeList(Array.isArray(old) ? old : [], patch, site);
-  return isFields(patch) ? mergeMap(isFields(old) ? old : {}, patch, site) : site.scalar(patch, old, site);
+  return isFields(patch) ? mergeMap(isFields(old) ? old : {}, patch, site) : site.rules.scalar(patch, old, site);
 }
 
 /** A patch for every container makes no list of containers, nor the maps above one, where there is none. */
@@ -120,15 +121,32 @@ function mergeList(list: readonly Value[], patch: readonly Value[], site: Site):
   const keys = itemKeysOf(schema);
   if (keys) return mergeByKey(old, items, keys, { ...site, schema });
   const written = items.map(([index, item]) => asWritten(item, below(site, list.length, index)));
-  if (mergesItems(schema)) return uniq([...written, ...old]);
+  if (mergesItems(schema)) return mergeScalars(old, written);
   return patch.some((item) => isAboutList(item) && strategyOf(item) === 'merge') ? refuseUnkeyed(site) : written;
+}
+
+function mergeScalars(old: readonly Value[], written: readonly Value[]): Value[] {
+  const slots = uniqBy(slotsOf(old), 'value');
+  const byValue = new Map(slots.map((slot) => [slot.value, slot]));
+  const named = [...new Set(written)].map(
+    (value) => byValue.get(value) ?? { value, old: undefined, index: old.length },
+  );
+  return valuesOf(inBothOrders(slots, new Set(named)));
+}
+
+function slotsOf(list: readonly Value[]): Slot[] {
+  return list.map((value, index) => ({ value, old: value, index }));
+}
+
+function valuesOf(slots: readonly Slot[]): Value[] {
+  return slots.flatMap(({ value }) => (value === undefined ? [] : [value]));
 }
 
 /** A part of a list that is replaced whole. It is data, nulls included. */
 function asWritten(value: Value, site: Site): Value {
   if (Array.isArray(value))
     return value.flatMap((item, index) => (isSpentDirective(item) ? [] : [asWritten(item, below(site, index))]));
-  if (!isFields(value)) return value === null ? null : site.scalar(value, undefined, site);
+  if (!isFields(value)) return value === null ? null : site.rules.scalar(value, undefined, site);
   if (Object.keys(value).some(isDirective) && strategyOf(value) !== 'replace') refuseUnkeyed(site);
   const data = Object.entries(value).filter(([key]) => !isDirective(key));
   return Object.fromEntries(data.map(([key, each]) => [key, asWritten(each, below(site, key))]));
@@ -144,7 +162,7 @@ function refuseUnkeyed(site: Site): never {
 }
 
 function mergeByKey(old: readonly Value[], items: readonly [number, Value][], keys: ItemKeys, site: Site): Value[] {
-  const slots = old.map((value, index): Slot => ({ value, index }));
+  const slots = slotsOf(old);
   const keyed = slots.filter(({ value }) => keyText(value, keys.key) !== undefined);
   const byKey = new Map(Object.entries(groupBy(keyed, ({ value }) => keyText(value, keys.key))));
   const named = new Set<Slot>();
@@ -167,7 +185,7 @@ function mergeByKey(old: readonly Value[], items: readonly [number, Value][], ke
     const sameKey = byKey.get(name) ?? [];
     const found = meant(sameKey, item, keys);
     if (found.length === 0) {
-      found.push({ value: undefined, index: old.length });
+      found.push({ value: undefined, old: undefined, index: old.length });
       byKey.set(name, [...sameKey, ...found]);
     }
     for (const slot of found) {
@@ -175,9 +193,14 @@ function mergeByKey(old: readonly Value[], items: readonly [number, Value][], ke
       named.add(slot);
     }
   }
+  if (!site.rules.namedFirst) {
+    const isKept = ({ value }: Slot): boolean => value !== undefined;
+    const ordered = inBothOrders(slots.filter(isKept), new Set([...named].filter(isKept)));
+    return valuesOf(site.inPatch.at(-1) === 'env' ? afterReferences(ordered) : ordered);
+  }
   // kustomize puts the patch's items first. Where a second key is in use, it does so only with the new ones.
   const all = [...old, ...items.map(([, item]) => item)];
   const keepsPlaces = keys.others.some((key) => all.some((item) => keyText(item, key) !== undefined));
   const first = [...named].filter(({ index }) => !keepsPlaces || index === old.length);
-  return [...new Set([...first, ...slots])].flatMap(({ value }) => (value === undefined ? [] : [value]));
+  return valuesOf([...new Set([...first, ...slots])]);
 }

@@ -1,18 +1,15 @@
-// One question and its answer, between two processes of ours, over a socket in a private folder.
+// One answer, on being asked, between two processes of ours, over a socket in a private folder.
 import { once } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { Failure, reasonOf } from '../findings/failure.ts';
 
 export interface Question {
-  readonly text: Buffer;
   answer(text: string): void;
-  refuse(): void;
 }
 
 export interface Listener {
-  /** The next question that arrives. */
-  next(): Promise<Question>;
+  readonly asked: Promise<Question>;
   close(): void;
 }
 
@@ -47,21 +44,19 @@ function receive(socket: Socket): Promise<Buffer | undefined> {
 
 export async function listen(folder: string): Promise<Listener> {
   let take: ((question: Question) => void) | undefined;
+  const asked = new Promise<Question>((resolve) => (take = resolve));
   const server = createServer((socket) => {
-    const answer = (text: string): void => void socket.end(Buffer.concat([Buffer.from(text), END]));
-    void receive(socket).then((text) => text && take?.({ text, answer, refuse: () => void socket.destroy() }));
+    socket.on('error', () => socket.destroy());
+    take?.({ answer: (text) => void socket.end(Buffer.concat([Buffer.from(text), END])) });
   });
   atSocket(folder, (address) => server.listen(address));
   await once(server, 'listening').catch((error: unknown) => {
     throw new Failure(`cannot open a socket in ${folder}: ${reasonOf(error)}`, 'Set TMPDIR to a local folder.');
   });
-  return { next: () => new Promise((resolve) => (take = resolve)), close: () => void server.close() };
+  return { asked, close: () => void server.close() };
 }
 
-/** Undefined where the other side refused, or is gone. */
-export function ask(folder: string, question: readonly Buffer[]): Promise<Buffer | undefined> {
-  const socket = atSocket(folder, (address) => connect(address));
-  const answer = receive(socket);
-  for (const piece of [...question, END]) socket.write(piece);
-  return answer;
+/** Undefined where the other side is gone. */
+export function ask(folder: string): Promise<Buffer | undefined> {
+  return receive(atSocket(folder, (address) => connect(address)));
 }

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { runProgram } from './programs.ts';
+import { readFileSync, readlinkSync } from 'node:fs';
+import { runProgram, type Surroundings } from './programs.ts';
 
 export interface ProcessInfo {
   readonly pid: number;
@@ -8,17 +8,17 @@ export interface ProcessInfo {
   readonly executable: string;
 }
 
-export interface Surroundings {
-  readonly env: NodeJS.ProcessEnv;
-  readonly cwd: string;
-}
-
 /** Our ancestors, nearest first, for as far as they can be read. Windows has none that we can read. */
-export function ancestors(): ProcessInfo[] {
-  const read = process.platform === 'linux' ? fromProc : process.platform === 'win32' ? undefined : fromPs;
+export async function ancestors(): Promise<ProcessInfo[]> {
+  const read =
+    process.platform === 'linux'
+      ? (pid: number): ProcessInfo | undefined => orUndefined(() => fromProc(pid))
+      : process.platform === 'win32'
+        ? undefined
+        : fromPs;
   const found: ProcessInfo[] = [];
   for (let pid = process.ppid; pid > 0;) {
-    const info = orUndefined(() => read?.(pid));
+    const info = await read?.(pid);
     if (!info) break;
     found.push(info);
     pid = info.parent;
@@ -36,19 +36,6 @@ export function surroundingsOf(pid: number): Surroundings {
   };
 }
 
-/** A process and all that it has started. Only Linux tells of those. */
-export function withDescendants(pid: number): number[] {
-  const threads = orUndefined(() => readdirSync(`/proc/${pid}/task`)) ?? [];
-  const children = threads.flatMap(
-    (thread) => orUndefined(() => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g)) ?? [],
-  );
-  return [pid, ...children.map(Number).flatMap(withDescendants)];
-}
-
-export function sendSignal(pid: number, signal: NodeJS.Signals): void {
-  orUndefined(() => process.kill(pid, signal));
-}
-
 function fromProc(pid: number): ProcessInfo {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
   const argv = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').slice(0, -1);
@@ -58,15 +45,16 @@ function fromProc(pid: number): ProcessInfo {
 }
 
 /** `ps` joins the arguments with spaces, so one that holds a space comes back as several. */
-function fromPs(pid: number): ProcessInfo | undefined {
-  const column = (name: string): string =>
-    runProgram('/bin/ps', ['-ww', '-o', `${name}=`, '-p', String(pid)])
-      .stdout.toString()
-      .trim();
-  const [executable, command] = [column('comm'), column('args')];
+async function fromPs(pid: number): Promise<ProcessInfo | undefined> {
+  const column = (name: string): Promise<string> =>
+    runProgram('/bin/ps', ['-ww', '-o', `${name}=`, '-p', String(pid)]).then(
+      ({ stdout }) => stdout.toString().trim(),
+      () => '',
+    );
+  const [executable, command, parent] = await Promise.all([column('comm'), column('args'), column('ppid')]);
   if (executable === '') return undefined;
   const args = command.startsWith(executable) ? command.slice(executable.length) : command.replace(/^\S+/, '');
-  return { pid, parent: Number(column('ppid')), argv: [executable, ...args.split(' ').filter(Boolean)], executable };
+  return { pid, parent: Number(parent), argv: [executable, ...args.split(' ').filter(Boolean)], executable };
 }
 
 /** A process may end, or belong to another user, at any time. */

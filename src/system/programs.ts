@@ -1,15 +1,31 @@
-import type { spawnSync, SpawnSyncOptionsWithBufferEncoding, SpawnSyncReturns } from 'node:child_process';
+// The one way to run a program. No shell is involved.
+import type * as childProcess from 'node:child_process';
+import { closeSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
 import { Failure } from '../findings/failure.ts';
 import { builtIn } from './built-in.ts';
+import { kindOfPath, makeTemporaryFolder, remove, withFiles } from './files.ts';
+import { passSignalsTo, signalTree, statusOf } from './signals.ts';
 
-export interface RunOptions {
+export interface Surroundings {
+  readonly env: NodeJS.ProcessEnv;
+  readonly cwd: string;
+}
+
+export interface RunOptions extends Partial<Surroundings> {
   readonly input?: string;
-  readonly env?: NodeJS.ProcessEnv;
-  readonly cwd?: string;
+  /** The streams that it shares with us. The others are taken. */
+  readonly shares?: readonly ('stdin' | 'stdout' | 'stderr')[];
   readonly timeoutSeconds?: number;
+  readonly onStart?: (pid: number) => void;
+  /** Hears its stderr as it comes. */
+  readonly onStderr?: (text: string) => void;
 }
 
 export interface Outcome {
+  /** As a shell gives it. */
+  readonly status: number;
   readonly stdout: Buffer;
   readonly stderr: string;
   /** How it failed and what it said; undefined where it succeeded. */
@@ -17,40 +33,86 @@ export interface Outcome {
 }
 
 /** It is above the largest input we take, so that the reader's limit is the one that a user meets. */
-export const MAX_OUTPUT_BYTES = 257 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 257 * 1024 * 1024;
 
-function spawn(
-  program: string,
-  args: readonly string[],
-  options: SpawnSyncOptionsWithBufferEncoding,
-): SpawnSyncReturns<Buffer> {
-  const childProcess = builtIn<{ spawnSync: typeof spawnSync }>('node:child_process');
-  return childProcess.spawnSync(program, args, { ...options, killSignal: 'SIGKILL', maxBuffer: MAX_OUTPUT_BYTES });
-}
-
-/** Runs a program to its end, with no shell. */
-export function runProgram(program: string, args: readonly string[], options: RunOptions = {}): Outcome {
-  const { timeoutSeconds, ...spawnOptions } = options;
-  const result = spawn(program, args, { ...spawnOptions, timeout: timeoutSeconds && timeoutSeconds * 1000 });
-  return outcomeOf(program, result, result.stderr, timeoutSeconds);
-}
-
-export type Ending = Pick<SpawnSyncReturns<Buffer>, 'pid' | 'status' | 'signal' | 'stdout' | 'error'>;
-
-export function outcomeOf(program: string, result: Ending, said: Buffer, timeoutSeconds?: number): Outcome {
-  if (result.error && !result.pid) {
-    const code = (result.error as NodeJS.ErrnoException).code;
-    throw new Failure(`cannot run ${program} (${code})`, 'Check that it is on PATH, or at that path, and executable.');
+/** A signal that we get goes to the program and to all that it has started. */
+export async function runProgram(program: string, args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
+  const { env, cwd, input, shares = [], timeoutSeconds } = options;
+  const files = input === undefined ? undefined : namelessFiles(input);
+  const stdio = (['stdin', 'stdout', 'stderr'] as const).map((name) =>
+    shares.includes(name)
+      ? 'inherit'
+      : name === 'stdout'
+        ? 'pipe'
+        : (files?.[name] ?? (name === 'stdin' ? 'ignore' : 'pipe')),
+  );
+  const child = builtIn<typeof childProcess>('node:child_process').spawn(program, args, { env, cwd, stdio });
+  let cut: string | undefined;
+  const cutShort = (reason: string): void => {
+    cut = reason;
+    signalTree(child.pid, 'SIGKILL');
+    child.stdout?.destroy();
+  };
+  const take = (stream: Readable | null): Buffer[] => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    stream?.on('data', (chunk: Buffer) =>
+      (size += chunk.length) > MAX_OUTPUT_BYTES ? cutShort('printed too much') : chunks.push(chunk),
+    );
+    return chunks;
+  };
+  const [printed, said] = [take(child.stdout), take(child.stderr)];
+  child.stderr?.on('data', (chunk: Buffer) => options.onStderr?.(chunk.toString()));
+  const timer = timeoutSeconds && setTimeout(cutShort, timeoutSeconds * 1000, `gave no answer in ${timeoutSeconds} s`);
+  const stopPassing = passSignalsTo(child.pid);
+  try {
+    if (child.pid) options.onStart?.(child.pid);
+    await endOf(child, program);
+    const stderr = (files ? readFileSync(files.said) : Buffer.concat(said)).toString().trim();
+    const status = child.signalCode ? statusOf(child.signalCode) : (child.exitCode ?? 1);
+    const ending = cut ?? (child.signalCode ? `was ended by ${child.signalCode}` : status && `exited with ${status}`);
+    const problem = ending ? [ending, stderr].filter(Boolean).join(': ') : undefined;
+    return { status, stdout: Buffer.concat(printed), stderr, problem };
+  } finally {
+    clearTimeout(timer);
+    stopPassing();
+    child.stderr?.destroy();
+    for (const descriptor of Object.values(files ?? {})) closeSync(descriptor);
   }
-  const stderr = said.toString().trim();
-  const ending = endingOf(result, timeoutSeconds);
-  return { stdout: result.stdout, stderr, problem: ending && (stderr ? `${ending}: ${stderr}` : ending) };
 }
 
-function endingOf({ status, signal, error }: Ending, limit?: number): string | undefined {
-  const code = error && 'code' in error ? error.code : undefined;
-  if (code === 'ETIMEDOUT') return `gave no answer in ${limit} s`;
-  if (code === 'ENOBUFS') return 'printed too much';
-  if (signal) return `was ended by ${signal}`;
-  return status === 0 ? undefined : `exited with ${status}`;
+/** A process that it leaves behind, such as a tunnel, may keep its stderr and is not waited for. */
+function endOf(child: childProcess.ChildProcess, program: string): Promise<void> {
+  return new Promise((done, fail) => {
+    // What it wrote on stderr before it ended arrives in this turn of the event loop.
+    const finish = (): void => void setImmediate(done);
+    child.on('exit', () => (child.stdout?.closed === false ? child.stdout.on('close', finish) : finish()));
+    child.on('error', ({ code }: NodeJS.ErrnoException) =>
+      fail(
+        new Failure(`cannot run ${program} (${code})`, 'Check that it is on PATH, or at that path, and executable.'),
+      ),
+    );
+  });
+}
+
+/**
+ * A script may open /dev/stdin or /dev/stderr. Node's pipes are sockets, which cannot be opened so, and these two are
+ * therefore files. They have no name by the time they hold anything.
+ */
+function namelessFiles(input: string): Record<'feed' | 'stdin' | 'stderr' | 'said', number> {
+  const folder = makeTemporaryFolder();
+  return withFiles(`write in ${folder}`, () => {
+    const open = (name: string, flags: string): number => openSync(join(folder, name), flags);
+    const files = { feed: open('in', 'a'), stdin: open('in', 'r'), stderr: open('err', 'a'), said: open('err', 'r') };
+    remove(folder);
+    writeFileSync(files.feed, input);
+    return files;
+  });
+}
+
+/** Looks for a bare name in these surroundings' PATH. Node would look in the PATH that the program is to get. */
+export function locateProgram(name: string, { env, cwd }: Surroundings): string | undefined {
+  if (name.includes('/') || process.platform === 'win32') return name;
+  const paths = (env.PATH ?? '').split(delimiter).map((folder) => resolve(cwd, folder, name));
+  return paths.find((path) => kindOfPath(path) === 'file' && (statSync(path).mode & 0o111) !== 0);
 }

@@ -17,7 +17,7 @@ export interface World {
   readonly stdin: { readonly kind: StreamKind; read(limit: number): Buffer };
   readonly stdout: Sink;
   readonly stderr: Sink;
-  ancestors(): readonly ProcessInfo[];
+  ancestors(): readonly ProcessInfo[] | Promise<readonly ProcessInfo[]>;
 }
 
 export function processWorld(): World {

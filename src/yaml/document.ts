@@ -11,7 +11,7 @@ import { readsAs, valueOf } from './value.ts';
 
 /** Line breaks to Go but not to `yaml`. Each is one character, so a view with LF in its place keeps every offset. */
 const GO_BREAKS = /\r(?!\n)|[\x85\u2028\u2029]/g;
-const RARE_BREAKS = ['\r', '\x85', '\u2028', '\u2029'];
+export const RARE_BREAKS = ['\r', '\x85', '\u2028', '\u2029'];
 const DOCUMENT_MARKERS = ['...', '---'];
 /** Escapes that can spell a word which a search of the text would miss. */
 const HIDING_ESCAPE = /\\[xuU/\r\n]/;
@@ -30,6 +30,7 @@ export interface Position {
   readonly input: string;
   readonly previous: Document | undefined;
   readonly provenance?: Provenance;
+  readonly keepsKeys?: boolean;
   /** What the documents of the stream have read, all together. */
   readonly held: { entries: number };
 }
@@ -52,11 +53,15 @@ export class Document {
     /** The `---` before it, and any byte order mark. */
     readonly separator: string,
     readonly body: string,
+    /** It is known to have no line break but LF, and no line that starts with a document marker. */
+    private readonly isSimple = false,
   ) {
     // A search for one letter is several times as fast as a pattern.
-    const text = RARE_BREAKS.some((letter) => body.includes(letter)) ? body.replace(GO_BREAKS, '\n') : body;
+    const text =
+      !isSimple && RARE_BREAKS.some((letter) => body.includes(letter)) ? body.replace(GO_BREAKS, '\n') : body;
     this.view = {
       text: text.endsWith('\n') ? text : `${text}\n`,
+      keepsKeys: position.keepsKeys,
       fail: (at, problem, remedy = position.provenance?.remedy ?? 'Correct the YAML.'): never => {
         throw new Failure(problem, remedy, this.site(at));
       },
@@ -71,8 +76,10 @@ export class Document {
   }
 
   private read(): Node {
-    const marker = Math.min(...DOCUMENT_MARKERS.map((each) => lineWith(each, this.view.text)));
-    const source = { ...this.view, text: this.view.text.slice(0, marker) };
+    const marker = this.isSimple
+      ? this.view.text.length
+      : Math.min(...DOCUMENT_MARKERS.map((each) => lineWith(each, this.view.text)));
+    const source = this.isSimple ? this.view : { ...this.view, text: this.view.text.slice(0, marker) };
     const inBrackets = flowDocument(source);
     const outline = inBrackets ? undefined : outlineOf(source);
     const end = outline?.end ?? marker;

@@ -15,10 +15,19 @@ const WORDS = new Map<string, Primitive>(
   ).flatMap(([value, words]) => words.split(' ').map((word) => [word, value] as const)),
 );
 
+const LONGEST_WORD = 'false'.length;
+
 const INTEGER = /^([-+]?)(0x[\da-f]{1,64}|0o[0-7]{1,64}|0b[01]{1,64}|0[0-7]{0,64}|[1-9]\d{0,19})$/i;
 const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
 
+/** A quick test that most keys and unquoted values pass. It starts with a letter, so it is no number and has no quotes. */
+export function isSurelyText(text: string): boolean {
+  const letter = text.charCodeAt(0) | 32;
+  return letter >= 97 && letter <= 122 && (text.length > LONGEST_WORD || !WORDS.has(text));
+}
+
 export function resolvePlain(text: string): Primitive {
+  if (isSurelyText(text)) return text;
   const word = WORDS.get(text);
   if (word !== undefined) return word;
   if (!/^[-+.\d]/.test(text)) return text;
@@ -38,6 +47,12 @@ function integer(digits: string): number | bigint | undefined {
 /** Whether the text may stand unquoted anywhere, in flow style too, and is a string to every YAML reader. */
 export function isPlainSafe(text: string): boolean {
   return /^[A-Za-z/][\w./-]*$/.test(text) && !WORDS.has(text);
+}
+
+/** Whether Kubernetes reads this text, as an unquoted key, as another key: `on` as "true". */
+export function isMisreadKey(text: string): boolean {
+  const key = resolvePlain(text);
+  return text !== '' && typeof key !== 'string' && spell(key) !== text;
 }
 
 /** Whether the text needs no escape, but for its line feeds. */

@@ -1,9 +1,22 @@
 import { CST } from 'yaml';
-import { doubleQuote, isLiteralSafe, isPlainSafe, resolvePlain, spell, type Primitive } from './go-scalars.ts';
+import {
+  doubleQuote,
+  isLiteralSafe,
+  isPlainSafe,
+  isSurelyText,
+  resolvePlain,
+  spell,
+  type Primitive,
+} from './go-scalars.ts';
 import { problemOf } from './problems.ts';
 import type { Scalar, Source } from './tree.ts';
 
-const STYLES: Readonly<Record<string, Scalar['style']>> = { '"': 'double', "'": 'single', '|': 'block', '>': 'block' };
+const STYLES = new Map<string, Scalar['style']>([
+  ['"', 'double'],
+  ["'", 'single'],
+  ['|', 'block'],
+  ['>', 'block'],
+]);
 const TYPED_TAG = /^tag:yaml\.org,2002:(?:int|float|bool|null)$/;
 const ESCAPE = /\\(?:\r?\n([ \t\r\n]*\n)?|[^])/g;
 /** A block with a stated indentation and no text. `yaml` drops the spaces beyond that indentation, and Go keeps them. */
@@ -13,8 +26,8 @@ const BINARY_TAG = 'tag:yaml.org,2002:binary';
 /** The scalar in a slice of the source. Nothing is decoded until it is asked for. */
 export function scalarAt(source: Source, start: number, end: number, indent: number, tag?: string): Scalar {
   const spelling = source.text.slice(start, end);
-  const style = STYLES[spelling.charAt(0)] ?? 'plain';
-  return { type: 'scalar', style, spelling, tag, origin: { source, start, end, indent } };
+  const style = STYLES.get(spelling.charAt(0)) ?? 'plain';
+  return { type: 'scalar', style, spelling, tag, origin: { source, start, end, indent }, decoded: undefined };
 }
 
 /** A new scalar that Go reads as this value. */
@@ -54,8 +67,15 @@ export function primitiveOf(scalar: Scalar): Primitive {
 
 /** Kubernetes makes every key a string, after typing it: `on` is the key "true". */
 export function keyOf(scalar: Scalar): string {
+  if (scalar.origin?.source.keepsKeys) return textOf(scalar);
   const key = primitiveOf(scalar);
   return typeof key === 'string' ? key : spell(key);
+}
+
+/** The key in a slice of the source. */
+export function keyAt(source: Source, start: number, end: number, indent: number): string {
+  const spelling = source.text.slice(start, end);
+  return isSurelyText(spelling) ? spelling : keyOf(scalarAt(source, start, end, indent));
 }
 
 function decode(scalar: Scalar): string {

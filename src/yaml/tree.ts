@@ -3,6 +3,8 @@ import type { Path } from '../findings/path.ts';
 /** The text of one document, with every line break that Go knows as LF or CRLF, and a final one. */
 export interface Source {
   readonly text: string;
+  /** Each key is the text that it spells. Otherwise it is what Kubernetes makes of that. */
+  readonly keepsKeys?: boolean;
   /** Refuses the document, naming the line at this offset. */
   fail(offset: number, problem: string, remedy?: string): never;
   /** Counts keys and list items, from this offset on, against the limit of the stream. */
@@ -100,7 +102,8 @@ export class Collection {
   get fields(): Map<string, Entry> {
     if (this.cachedFields) return this.cachedFields;
     const fields = new Map<string, Entry>();
-    for (const entry of this.entries) {
+    const { entries } = this;
+    for (let at = 0, entry = entries[0]; entry; entry = entries[++at]) {
       if (entry.role === 'merge' || entry.change === 'removed') continue;
       entry.shadows = fields.get(entry.key);
       fields.set(entry.key, entry);
@@ -172,10 +175,11 @@ export function duplicate<Kind extends Node>(node: Kind, twins = new Map<Node, N
   return twin as Kind;
 }
 
+/** Every read comes through here. A run ends before V8 optimises it, and until then `for of` allocates at each step. */
 export function entryAt(root: Node, path: Path): Entry | undefined {
   let node = root;
   let entry: Entry | undefined;
-  for (const step of path) {
+  for (let depth = 0, step = path[0]; step !== undefined; step = path[++depth]) {
     entry = node.type === 'scalar' ? undefined : node.child(step);
     if (!entry) return undefined;
     node = entry.value;

@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { diffArrays } from 'diff';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { BINARY } from '../../scripts/support/paths.ts';
+import { PROGRAM } from '../../scripts/support/paths.ts';
+import { batchReads } from '../support/batched-reading.ts';
 import { exec, ok } from '../support/exec.ts';
 import { textOf } from '../support/files.ts';
 import { fixup, reported } from '../support/in-process.ts';
-import { differences, kubectlReads, type Difference } from '../support/kubectl-reading.ts';
+import { differences, type Difference } from '../support/kubectl-reading.ts';
 import { useCluster } from '../support/sandbox.ts';
 import { CAPTURES, CASES } from './captures.ts';
 
@@ -17,7 +18,15 @@ const FRESH = 'zq-fresh-ns';
 const MAY_REFUSE = 6;
 
 const kindOf = ({ apiVersion, kind }: any) => `${kind}.${apiVersion.includes('/') ? apiVersion.split('/')[0] : ''}`;
-const read = async (text: string) => (/kind/.test(text) ? kubectlReads(text) : []);
+
+/** Most bytes are in a few large CRDs. One that is the same text in every stream is read once, and comes last in each. */
+async function readEach(...streams: string[]) {
+  const split = streams.map((text) => text.split(/^(?=---\n)/m));
+  const common = split[0].filter((each) => each.length > 20_000 && split.every((others) => others.includes(each)));
+  const rests = split.map((documents) => documents.filter((each) => !common.includes(each)).join(''));
+  const [shared, ...readings] = await Promise.all([common.join(''), ...rests].map(batchReads));
+  return readings.map((objects) => [...objects, ...shared]);
+}
 
 function isIntended({ path, before, after }: Difference) {
   const field = path.slice(1).join('/');
@@ -62,9 +71,14 @@ describe.runIf(CAPTURES.length > 0)('captures', () => {
     expect(refused.length).toBeLessThanOrEqual(MAY_REFUSE);
   });
 
-  it.for(CAPTURES)('$name', async ({ name, read: text }) => {
+  it.concurrent.for(CAPTURES)('$name', async ({ name, read: text }) => {
     const input = text();
-    const first = await exec(BINARY, PLAIN, { input });
+    const first = await fixup(PLAIN, input);
+    // Its start costs more than all the rest, so the program itself gets a share, and every large or refused capture.
+    if (first.status !== 0 || input.length > 500_000 || CAPTURES.findIndex((each) => each.name === name) % 8 === 0) {
+      const { status, stdout } = await exec(PROGRAM, PLAIN, { input });
+      expect([status, stdout === first.stdout], 'the program gives the same').toEqual([first.status, true]);
+    }
     // Charts name their templates; the odd spellings are all in one made-up chart, "c".
     const isOdd = /(?:# Source: |filename: ['"]?)c\/templates\/t.yaml/.test(input);
     if (first.status === 1 && isOdd) {
@@ -74,7 +88,9 @@ describe.runIf(CAPTURES.length > 0)('captures', () => {
     expect(first.status, first.stderr).toBe(0);
     const output = first.stdout;
 
-    const [before, after] = await Promise.all([read(input), read(output)]);
+    const there = await ok(reported([...PLAIN, `--move=team-a=${FRESH}`], input));
+    const [before, after, afterMove] = await readEach(input, output, there.stdout);
+    if (!isOdd && /^kind:/m.test(input)) expect(before.length).toBeGreaterThan(0);
     const changed = differences(before, after);
     expect(changed.filter((difference) => !isIntended(difference))).toEqual([]);
     const namespaced = new Map(served);
@@ -95,12 +111,12 @@ describe.runIf(CAPTURES.length > 0)('captures', () => {
     expect(second.warnings.filter(({ message }) => message.startsWith('the scope of'))).toEqual([]);
     expect((await fixup(['check', ...PLAIN], output)).status).toBe(0);
 
-    const there = await reported([...PLAIN, `--move=team-a=${FRESH}`], input);
-    expect(there.status, there.stderr).toBe(0);
     const back = await ok(fixup([...PLAIN, `--move=${FRESH}=team-a`], there.stdout));
     expect(back.stdout === output, 'moving there and back restores the bytes').toBe(true);
-    for (const { before: old, after: moved } of differences(after, await read(there.stdout))) {
-      expect(String(moved).replaceAll(FRESH, 'team-a')).toBe(old);
+    for (const { path, before: old, after: moved } of differences(after, afterMove)) {
+      const isEncoded = after[Number(path[0])].kind === 'Secret' && path[1] === 'data';
+      const decoded = (value: unknown) => (isEncoded ? atob(String(value)) : value);
+      expect(String(decoded(moved)).replaceAll(FRESH, 'team-a')).toBe(decoded(old));
     }
     if (isOdd) return;
     totals.moved += there.stdout.split(FRESH).length - 1;
@@ -109,11 +125,13 @@ describe.runIf(CAPTURES.length > 0)('captures', () => {
 });
 
 describe.runIf(CASES.length > 0)('cases', () => {
-  it.for(CASES)('$name', async ({ folder }) => {
+  it.concurrent.for(CASES)('$name', async ({ folder }) => {
     const file = (name: string) => textOf(folder, name);
-    const result = await exec(BINARY, file('args').trim().split(/\s+/), { input: file('input.yaml'), cwd: folder });
+    const result = await exec(PROGRAM, file('args').trim().split(/\s+/), { input: file('input.yaml'), cwd: folder });
     if (!existsSync(join(folder, 'want.yaml'))) return expect(result).toMatchObject({ status: 1, stdout: '' });
     expect(result.status, result.stderr).toBe(0);
-    expect(await kubectlReads(result.stdout)).toEqual(await kubectlReads(file('want.yaml')));
+    const [got, wanted] = await Promise.all([result.stdout, file('want.yaml')].map(batchReads));
+    expect(wanted.length).toBeGreaterThan(0);
+    expect(got).toEqual(wanted);
   });
 });

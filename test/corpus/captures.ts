@@ -10,10 +10,12 @@ export const CAPTURES = index.captures.map((path) => ({
   name: basename(path),
   read: () => textOf(path),
 }));
-/** Without those whose YAML is refused, which captures.test.ts counts. */
+/** Without those whose YAML is refused, which captures.test.ts counts. Only small ones are, and a full reading is slow. */
 export const readableCaptures = () =>
   CAPTURES.filter(
-    ({ read }) => !(attempt(() => objectsIn(readStream(read(), '')).map((each) => each.get([]))) instanceof Failure),
+    ({ read }) =>
+      read().length > 10_000 ||
+      !(attempt(() => objectsIn(readStream(read(), '')).map((each) => each.get([]))) instanceof Failure),
   );
 export const CASES = index.cases.map((folder) => ({ name: basename(folder), folder }));
 /** The files of the public RFC 6902 suite. */
@@ -26,6 +28,20 @@ export function has(...charts: string[]) {
 
 export function capture(chart: string) {
   return CAPTURES.find(({ name }) => name === `${chart}.helm3.yaml`)!.read();
+}
+
+/**
+ * The capture with an open schema in each CRD, but for the one named. The API server takes many seconds over megabytes of
+ * schemas, so only one test of each chart needs to give it the real ones.
+ */
+export function lightCapture(chart: string, whole?: string) {
+  const open = '$1openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}\n';
+  const lighten = (text: string) =>
+    text
+      .replace(/^( +)openAPIV3Schema:\n(?:\1 .*\n| *\n)+/gm, open)
+      .replace(/^ +selectableFields:\n(?: +- jsonPath: .*\n)+/gm, '');
+  const documents = capture(chart).split(/^(?=---\n)/m);
+  return documents.map((text) => (whole && text.includes(`\n  name: ${whole}\n`) ? text : lighten(text))).join('');
 }
 
 /** A chart that installs what a Helm 3 capture shows, with what came from crds/ there again. */

@@ -1,9 +1,9 @@
 // A mirror and a company's policy file on every capture. The API server judges the pods.
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { batchReads } from '../support/batched-reading.ts';
 import { ok } from '../support/exec.ts';
 import { example } from '../support/files.ts';
 import { fixup, reported } from '../support/in-process.ts';
-import { kubectlReads } from '../support/kubectl-reading.ts';
 import { admit, isViolation, isWorkload, pasted, podOf, WARN_RESTRICTED, wordFor } from '../support/pod-admission.ts';
 import { useCluster } from '../support/sandbox.ts';
 import { CAPTURES } from './captures.ts';
@@ -21,12 +21,15 @@ const linesOf = (text: string) => text.split('\n').filter(Boolean);
 
 async function workloadsOf(text: string) {
   const documents = documentsOf(text).filter((each) => each.includes('containers'));
-  return documents.length === 0 ? [] : (await kubectlReads(documents.join('---\n'))).filter(isWorkload);
+  return documents.length === 0 ? [] : (await batchReads(documents.join('---\n'))).filter(isWorkload);
 }
 
 describe.runIf(CAPTURES.length > 0)('--registry', () => {
   const totals = { inContainers: 0, elsewhere: 0, warnings: 0 };
-  afterAll(() => console.log(`--registry: ${JSON.stringify(totals)}`));
+  afterAll(() => {
+    console.log(`--registry: ${JSON.stringify(totals)}`);
+    expect(totals.inContainers).toBeGreaterThan(0);
+  });
 
   it.for(CAPTURES)('$name', async ({ read }, { skip }) => {
     const plain = await fixup(PLAIN, read());
@@ -59,12 +62,16 @@ describe.runIf(CAPTURES.length > 0)('examples/policy.yaml', () => {
     await cluster.user.kubectl(['create', 'namespace', 'strict']);
     await cluster.user.kubectl(['label', 'namespace', 'strict', WARN_RESTRICTED]);
   });
-  afterAll(() => console.log(`examples/policy.yaml: ${JSON.stringify(totals)}`));
+  afterAll(() => {
+    console.log(`examples/policy.yaml: ${JSON.stringify(totals)}`);
+    // A server that refused every workload, or a policy that only warned, would pass each test below.
+    expect(totals.admitted).toBeGreaterThan(0.75 * totals.workloads);
+  });
 
-  it.for(CAPTURES)('$name', async ({ read }, { skip }) => {
+  it.concurrent.for(CAPTURES)('$name', async ({ read }, { skip }) => {
     const input = read();
     const plain = await fixup(REPAIRS, input);
-    skip(plain.status !== 0, 'refused with no policy too');
+    skip(plain.status !== 0 && (await fixup(PLAIN, input)).status !== 0, 'refused with no option too');
     const args = [...REPAIRS, ...POLICY];
     const { stdout, warnings: all } = await ok(reported(args, input));
     const warnings = all.filter(({ fix }) => fix === 'set-pod-security');

@@ -7,10 +7,10 @@ import { namespace, stream } from '../support/objects.ts';
 import { useCluster, type Sandbox } from '../support/sandbox.ts';
 import { capture, CAPTURES, replay } from './captures.ts';
 
-/** What no tool can install, and what Helm says of it. */
+/** What no tool can install, and what we say of it. */
 const IMPOSSIBLE: Record<string, RegExp> = {
-  'stable-ark': /no matches for kind/,
-  'stable-cert-manager': /no matches for kind/,
+  'stable-ark': /does not serve .* and the chart has no CRD for it/,
+  'stable-cert-manager': /does not serve .* and the chart has no CRD for it/,
   // The capture's key was blanked with a word that is no base64.
   'stable-instana-agent-templating': /illegal base64 data/,
   'stable-nfs-client-provisioner': /nfs\.server: Required value/,
@@ -37,7 +37,7 @@ async function install(user: Sandbox, name: string, program: string) {
   const text = capture(name);
   const result = await user.run(program, ['install', 'rel', replay(text.replaceAll('team-a', own)), '-n', own]);
   const { stdout } = result;
-  if (OUTSIDE_ITS_NAMESPACE.test(text) && !result.stderr.includes('unable to build kubernetes objects'))
+  if (OUTSIDE_ITS_NAMESPACE.test(text) && !/unable to build kubernetes objects|error: refused:/.test(result.stderr))
     await user.helm('uninstall', 'rel', '-n', own);
   if (text.includes('CustomResourceDefinition')) await user.kubectl(['delete', 'crd', '--all']);
   return { ...result, isDeployed: result.status === 0 && stdout.includes('STATUS: deployed') };

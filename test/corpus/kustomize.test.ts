@@ -4,7 +4,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { PatchMaker } from '../support/generated-patches.ts';
 import { differences, kubectlReads, type Difference } from '../support/kubectl-reading.ts';
-import { identityOf, objectsOf, runKustomize, runOurs } from '../support/kustomize.ts';
+import { identityOf, objectsOf, runKustomize, runOurs, withListsSorted } from '../support/kustomize.ts';
 import { stream } from '../support/objects.ts';
 import { CAPTURES } from './captures.ts';
 
@@ -85,6 +85,7 @@ describe.runIf(CAPTURES.length > 0)('beside kustomize', () => {
     const read = await kubectlReads(stream(...drawn));
     const mangled = await mangledBy(stream(...drawn), read, drawn);
     const [documents, objects] = [drawn, read].map((list) => list.filter((_, index) => !mangled[index]));
+    expect(objects.length).toBeGreaterThan(0.8 * drawn.length);
     const own = objects.map((object) => maker.entryFor(object));
     const wide = objects.slice(0, 5).map((object) => maker.wideEntryFrom(object));
     const textOf = new Map(objects.map((object, index) => [identityOf(object), documents[index]]));
@@ -101,7 +102,7 @@ describe.runIf(CAPTURES.length > 0)('beside kustomize', () => {
       expect(ours.map(identityOf)).toEqual(theirs.map(identityOf));
       ours.forEach((object, index) => {
         const id = identityOf(object);
-        const found = differences(object, theirs[index]).filter(
+        const found = differences(withListsSorted(object), withListsSorted(theirs[index])).filter(
           (each) => !isOnlyEmptiness(each, textOf.get(id)) && !isOnlyDate(each),
         );
         expect

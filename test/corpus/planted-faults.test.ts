@@ -10,7 +10,7 @@ import { readData } from '../../src/yaml/data.ts';
 import { ok } from '../support/exec.ts';
 import { fixup, reported } from '../support/in-process.ts';
 import { stream } from '../support/objects.ts';
-import { readableCaptures } from './captures.ts';
+import { CAPTURES, readableCaptures } from './captures.ts';
 
 const RUNS = Number(process.env.PLANTED_RUNS ?? 40);
 const ARGS = ['-n', 'team-a', '--conform', ...DEFAULT_FIXES.map((fix) => `--skip=${fix}`)];
@@ -85,7 +85,8 @@ interface Fault {
 const FAULTS: Record<string, Fault> = {
   'an undeclared field': {
     at: (site) => isClosed(site) && !site.crd && site.schema.name !== 'JSONSchemaProps',
-    planted: ({ value }) => ({ strayField: { below: [1] }, ...value }),
+    // With no cluster, a name that a later Kubernetes could give a field would stay.
+    planted: ({ value }) => ({ stray_field: { below: [1] }, ...value }),
   },
   "an undeclared field in a CRD's schema": {
     at: is('JSONSchemaProps'),
@@ -169,19 +170,22 @@ async function expectRepaired(faulty: unknown[], valid: unknown[], asJson: boole
   fc.pre((await fixup(ARGS, wanted)).stdout === wanted);
   const { stdout, warnings } = await ok(reported(ARGS, stream(...faulty.map(write))));
   expect(read(stdout)).toEqual(read(wanted));
-  expect(warnings.map(({ fix }) => fix)).toContain('conform');
+  expect(warnings.map(({ fix }) => fix)).toContain(faulty.length > valid.length ? 'drop-repeated-objects' : 'conform');
 }
 
 function forSomeOf(places: Site[], test: (site: Site, asJson: boolean) => Promise<void>) {
+  expect(places.length, 'places for this fault').toBeGreaterThan(0);
   const property = fc.asyncProperty(fc.nat(places.length - 1), fc.boolean(), (at, asJson) => test(places[at], asJson));
   return fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true, unbiased: true });
 }
 
-describe.runIf(sites.length > 0)('--conform takes out a planted fault', () => {
+/** The places are found with our own reader and schemas. So in a large set, finding none is a failure. */
+const isLargeSet = CAPTURES.length >= 400;
+
+describe.runIf(isLargeSet || sites.length > 0)('--conform takes out a planted fault', () => {
   for (const [name, { at, planted, valid }] of Object.entries(FAULTS)) {
     const places = sites.filter(at);
-    // Another set of captures may have no place for it.
-    it.runIf(places.length > 0)(name, () =>
+    it.runIf(isLargeSet || places.length > 0)(name, () =>
       forSomeOf(places, (site, asJson) => {
         const beside = site.crd ? [site.crd] : [];
         const wanted = withValue(site, valid ? valid(site) : site.value);

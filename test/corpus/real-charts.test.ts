@@ -7,7 +7,7 @@ import { failed, ok } from '../support/exec.ts';
 import { example, folderWith, textOf } from '../support/files.ts';
 import { INJECT, object } from '../support/objects.ts';
 import { HELMS, useCluster, type Sandbox } from '../support/sandbox.ts';
-import { capture, has, replay } from './captures.ts';
+import { capture, has, lightCapture, replay } from './captures.ts';
 
 const ROUNDS = Number(process.env.INSTALL_ROUNDS ?? 1);
 
@@ -15,7 +15,7 @@ async function prepareForOperators(user: Sandbox) {
   await user.kubectl(['create', 'namespace', 'team-a']);
   await ok(
     user.run('helm-fixup', ['-n', 'team-a', '--crds=apply', '--kube-context=admin'], {
-      input: capture('cert-manager'),
+      input: lightCapture('cert-manager'),
     }),
   );
 }
@@ -87,7 +87,13 @@ describe.each(HELMS)('%s', (helm) => {
       spec: { exporter: { endpoint: 'http://collector:4317' } },
     });
     const chart = (name = 'otel-operator-0.57.0') =>
-      replay(capture(name).replaceAll('failurePolicy: Fail', 'failurePolicy: Ignore'), instrumentation);
+      replay(
+        lightCapture(name, 'instrumentations.opentelemetry.io').replaceAll(
+          'failurePolicy: Fail',
+          'failurePolicy: Ignore',
+        ),
+        instrumentation,
+      );
     const release = (verb: string, from: string) => [verb, 'rel', from, '-n', 'team-a'];
     beforeAll(() => prepareForOperators(cluster.user));
 
@@ -114,7 +120,7 @@ describe.each(HELMS)('%s', (helm) => {
       }
     });
 
-    it('upgrades its schemas, warns of older ones, and leaves the CRDs at uninstall', async () => {
+    it('upgrades its schemas, goes back only where no object loses a value, and leaves the CRDs at uninstall', async () => {
       const { user } = cluster;
       const schema = async () =>
         JSON.stringify((await user.live('crd/instrumentations.opentelemetry.io')).spec.versions);
@@ -122,22 +128,25 @@ describe.each(HELMS)('%s', (helm) => {
       const old = await schema();
       await ok(user.fixed(release('upgrade', chart('otel-operator')), ['--crds=apply']));
       expect(await schema()).not.toBe(old);
-      // The old collector CRD lacks the version that is stored now, so the server refuses it, and none is written.
+      const metadata = { name: 'newer', namespace: 'team-a' };
+      const spec = { defaults: { useLabelsForResourceAttributes: true } };
+      await user.kubectl(
+        ['create', '-f', '-'],
+        object('opentelemetry.io/v1alpha1', 'Instrumentation', metadata, { spec }),
+      );
       expect(await failed(user.fixed(release('upgrade', chart()), ['--crds=apply']))).toMatch(
-        /no CRD was written.*v1beta1 was previously a storage version/,
+        /refused: .*Instrumentation team-a\/newer \(spec\.defaults/,
       );
-      expect(await schema()).not.toBe(old);
-      const others = ['--crds=apply', '--drop=CustomResourceDefinition/opentelemetrycollectors.*'];
-      expect((await ok(user.fixed(release('upgrade', chart()), others))).stderr).toMatch(
-        /instrumentations.*the live CRD has what this one lacks: v1alpha1: spec\./,
-      );
+      expect((await user.live('instrumentation/newer', 'team-a')).spec).toEqual(spec);
+      await user.kubectl(['delete', 'instrumentation/newer', '-n', 'team-a']);
+      await ok(user.fixed(release('upgrade', chart()), ['--crds=apply']));
       await ok(user.helm('uninstall', 'rel', '-n', 'team-a'));
       expect(await schema()).toBe(old);
       await removeAll(cluster.user, GROUP);
     });
 
-    it('is told of the two-step install where its webhooks must accept the object', async () => {
-      const strict = replay(capture('otel-operator-0.57.0'), instrumentation);
+    it('is told what to do where its webhooks must accept the object', async () => {
+      const strict = replay(lightCapture('otel-operator-0.57.0'), instrumentation);
       const { stderr } = await cluster.user.fixed(release('install', strict), ['--crds=apply']);
       expect(stderr).toContain('upgrade once the operator is ready');
       // Helm 3 makes these kinds in alphabetical order, so an Instrumentation happens to come before its webhook.
@@ -173,7 +182,7 @@ describe.each(HELMS)('%s', (helm) => {
       expect([live[INJECT], live['controller-gen.kubebuilder.io/version']]).toEqual([undefined, expect.any(String)]);
     };
     const deploy = (flags: string[]) => {
-      const chart = replay(capture('k8ssandra-operator'));
+      const chart = replay(lightCapture('k8ssandra-operator'));
       return ok(
         cluster.user.fixed(
           ['upgrade', '--install', 'rel', chart, '-n', 'team-a', ...flags],
@@ -194,14 +203,15 @@ describe.each(HELMS)('%s', (helm) => {
     );
 
     it('is cured where the bad CRD is live already', async () => {
-      await ok(cluster.user.helm('install', 'rel', replay(capture('k8ssandra-operator')), '-n', 'team-a'));
+      await ok(cluster.user.helm('install', 'rel', replay(lightCapture('k8ssandra-operator')), '-n', 'team-a'));
       expect((await annotations())[INJECT]).toContain('$(CERTIFICATE_NAMESPACE_K8S)');
       await deploy([]);
       await expectRepaired();
       await removeAll(cluster.user, GROUP);
     });
 
-    it('has CRDs from --crds-out that the server accepts', async () => {
+    // No Helm takes part in this one.
+    it.runIf(helm === 'helm3')('has CRDs from --crds-out that the server accepts', async () => {
       const folder = folderWith();
       await ok(
         cluster.user.run('helm-fixup', ['-n', 'team-a', `--crds-out=${folder}`, '--no-guard'], {
@@ -253,7 +263,9 @@ describe.runIf(has('argo-cd'))("Argo CD's own CRD", () => {
   it("accepts the example's Application", async () => {
     const { user } = cluster;
     await ok(
-      user.run('helm-fixup', ['-n', 'argocd', '--crds=apply', '--kube-context=admin'], { input: capture('argo-cd') }),
+      user.run('helm-fixup', ['-n', 'argocd', '--crds=apply', '--kube-context=admin'], {
+        input: lightCapture('argo-cd', 'applications.argoproj.io'),
+      }),
     );
     await user.kubectl(['create', 'namespace', 'argocd']);
     await user.kubectl(['create', '--validate=strict', '-f', example('argocd/application.yaml')]);

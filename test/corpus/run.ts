@@ -3,6 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { buildSync } from 'esbuild';
+import { BUNDLED_MAIN, ROOT } from '../../scripts/support/paths.ts';
 import { runPrivately } from '../../scripts/support/vitest.ts';
 
 const args = process.argv.slice(2);
@@ -34,6 +36,15 @@ try {
   if (Object.values(found).flat().length === 0) throw new Error(`No capture or case in ${paths.join(', ')}`);
   const env = { ...process.env, CORPUS_INDEX: join(scratch, 'index.json') };
   writeFileSync(env.CORPUS_INDEX, JSON.stringify(found));
+  // vitest makes a call of each use of an import, which would double the time of the runs in its own process.
+  buildSync({
+    entryPoints: [join(ROOT, 'src/cli/main.ts')],
+    outfile: BUNDLED_MAIN,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+  });
   process.exitCode = runPrivately('corpus', args.slice(cut + 1), env);
 } finally {
   rmSync(scratch, { recursive: true });

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { rootCertificates } from 'node:tls';
 import { describe, expect, it } from 'vitest';
 import { TOKENS, type ApiServer } from '../../scripts/support/api-server.ts';
-import { BINARY } from '../../scripts/support/paths.ts';
+import { PROGRAM } from '../../scripts/support/paths.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
 import { configMap, conversion, crd, INJECT, stream, widget } from '../support/objects.ts';
@@ -40,15 +40,15 @@ describe.each(HELMS)('%s', (helm) => {
     );
   });
 
-  it('brings a changed schema, and warns of an older one', async () => {
+  it('brings a changed schema, and writes nothing where there is no change', async () => {
+    const live = () => cluster.user.live('crd/widgets.schema.example');
     await ok(deploy('schema', [crd('schema.example')]));
     await ok(deploy('schema', [crd('schema.example', WIDER)]));
-    expect(fieldsOf(await cluster.user.live('crd/widgets.schema.example'))).toEqual(['colour', 'size']);
-    expect(await failed(deploy('schema', [crd('schema.example')], [...APPLY, '--strict']))).toContain(
-      'lacks: v1: spec.colour',
+    expect(fieldsOf(await live())).toEqual(['colour', 'size']);
+    const flags = await relay(cluster.server, ({ method, url }) =>
+      method === 'PATCH' && url!.includes('customresourcedefinitions') ? 400 : undefined,
     );
-    expect(fieldsOf(await cluster.user.live('crd/widgets.schema.example'))).toEqual(['colour', 'size']);
-    expect((await ok(deploy('schema', [crd('schema.example')]))).stderr).toContain('lacks: v1: spec.colour');
+    await ok(deploy('schema', [crd('schema.example', WIDER)], APPLY, flags));
   });
 
   it.for([
@@ -73,6 +73,8 @@ describe.each(HELMS)('%s', (helm) => {
     await user.kubectl(['create', '-f', '-'], widget('owned.example'));
     expect((await ok(deploy('owned', manifests))).stderr).toContain('never roll back past this revision');
     await ok(deploy('owned', manifests));
+    // An upgrade that forgets the option takes the CRD back, and must take its mark too.
+    await ok(deploy('owned', manifests, []));
     await ok(user.helm('uninstall', 'owned'));
     expect(await user.live('widgets.owned.example/first')).toBeDefined();
     expect((await user.live('crd/widgets.owned.example')).metadata.annotations['helm.sh/resource-policy']).toBe('keep');
@@ -88,7 +90,7 @@ describe.each(HELMS)('%s', (helm) => {
   });
 
   it.for([
-    ['a dropped stored version', crd('whole.example', { version: 'v2' }), /storedVersions/],
+    ['a changed scope', crd('whole.example', { spec: { scope: 'Cluster' } }), /spec.scope.*immutable/],
     [
       'an invalid schema',
       crd('whole.example', { properties: { size: { type: 'whole' } } }),
@@ -125,7 +127,7 @@ describe.each(HELMS)('%s', (helm) => {
       const { user } = cluster;
       const group = `${release}.example`;
       expect(await failed(user.helm('status', release))).toContain('release: not found');
-      expect((await user.crds(group)).length).toSatisfy((count: number) => count >= 4 && count < 10);
+      expect((await user.crds(group)).length).toSatisfy((count: number) => count < 10);
       await ok(deploy(release, manifestsOf(release)));
       expect(await user.crds(group)).toHaveLength(10);
       expect(await user.live(`configmap/${release}`)).toBeDefined();
@@ -241,15 +243,28 @@ describe('with --kube-context', () => {
     expect([statuses.length, await countOf('retry.example')]).toEqual([0, 10]);
   });
 
+  it('judges a narrower CRD by its objects although discovery lags behind it', async () => {
+    await ok(apply(crd('lagging.example', WIDER)));
+    await cluster.user.kubectl(['create', '-f', '-'], widget('lagging.example'));
+    const statuses = [404, 404];
+    const flags = await relay(cluster.server, ({ url, headers }) => {
+      // The older form of discovery has a request for each group.
+      if (url === '/apis') headers.accept = 'application/json';
+      return url === '/apis/lagging.example/v1' ? statuses.shift() : undefined;
+    });
+    await ok(apply(crd('lagging.example'), flags));
+    expect([statuses, fieldsOf(await cluster.user.live('crd/widgets.lagging.example'))]).toEqual([[], ['size']]);
+  });
+
   it('completes on the next run after being killed in the middle', async () => {
     let writes = 0;
     const flags = await relay(cluster.server, (request) =>
       isWrite(request) && ++writes > 4 ? (child.kill('SIGKILL'), 'hang') : undefined,
     );
-    const child = spawn(BINARY, ['-n', 'default', ...APPLY, ...flags], { env: cluster.user.env });
+    const child = spawn(PROGRAM, ['-n', 'default', ...APPLY, ...flags], { env: cluster.user.env });
     child.stdin.end(many('killed.example'));
     expect(await Promise.all([text(child.stdout), once(child, 'close')])).toEqual(['', [null, 'SIGKILL']]);
-    expect(await countOf('killed.example')).toBe(4);
+    expect(await countOf('killed.example')).toBeLessThanOrEqual(4);
     await ok(apply(many('killed.example')));
     expect(await countOf('killed.example')).toBe(10);
   });

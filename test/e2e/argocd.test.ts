@@ -43,6 +43,19 @@ describe.each(HELMS)('%s', (helm) => {
     ]);
   });
 
+  it('merges two config files, each with its own patches, and the flags over them', async () => {
+    const app = repositoryWith({
+      'policy/c.yaml': 'label: {team: web, tier: a, old: a}\npatch-file: p.yaml',
+      'policy/p.yaml': configMap('app', { policy: 'patched' }),
+      'apps/web/c.yaml': 'label: {tier: b}\npatch-file: p.yaml',
+      'apps/web/p.yaml': configMap('app', { chart: 'patched' }),
+    });
+    const parameters = [args('--config=/policy/c.yaml', '--config', 'c.yaml', '--label=old-')];
+    const [{ metadata, data }] = await objectsOf({ ...app, parameters });
+    expect(metadata.labels).toEqual({ team: 'web', tier: 'b' });
+    expect(data).toMatchObject({ policy: 'patched', chart: 'patched' });
+  });
+
   const valuesOf = async (app: App, ...parameters: object[]) =>
     JSON.parse((await objectsOf({ ...app, parameters }))[0].data.told)[3];
 

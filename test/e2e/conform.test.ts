@@ -120,7 +120,7 @@ describe('a Helm 3 release with a variable and a port twice', () => {
     const { name, chart } = await installed(DUPLICATES);
     const { stderr } = await ok(users[helm].fixed(['upgrade', name, chart, ...flags], CONFORM));
     expect(await containerOf(name)).toMatchObject({ ...DUPLICATES, image: 'newer' });
-    expect(stderr).toContain('upgrade with Helm 4 and --server-side=true');
+    expect(stderr).toContain('Helm 4 with --server-side=true');
   });
 
   it('keeps one of each from a server-side upgrade on, whoever upgrades next', async () => {
@@ -129,6 +129,40 @@ describe('a Helm 3 release with a variable and a port twice', () => {
       await ok(users[helm].fixed(['upgrade', name, chart, ...flags], CONFORM));
       expect(await containerOf(name), `${helm} ${flags.join()}`).toMatchObject(REPAIRED);
     }
+  });
+
+  it('is previewed, as helm-diff does it, the way that it would be upgraded', async () => {
+    const { name, chart } = await installed(DUPLICATES);
+    const previewed = async (helm: 'helm3' | 'helm4', ...flags: string[]) => {
+      const { stdout } = await ok(users[helm].fixed(['template', name, chart, '--is-upgrade', ...flags], CONFORM));
+      return parse(stdout).spec.template.spec.containers[0];
+    };
+    expect(await previewed('helm3', '--validate')).toMatchObject(DUPLICATES);
+    expect(await previewed('helm4', '--dry-run=server')).toMatchObject(DUPLICATES);
+    expect(await previewed('helm4', '--dry-run=server', '--server-side=true')).toMatchObject(REPAIRED);
+    await ok(users.helm4.fixed(['upgrade', name, chart, '--server-side=true'], CONFORM));
+    expect(await previewed('helm4', '--dry-run=server')).toMatchObject(REPAIRED);
+    expect(await previewed('helm3', '--validate')).toMatchObject(REPAIRED);
+    // With no cluster, nothing says how the release is applied.
+    expect(await previewed('helm4', '-n', 'default')).toMatchObject(DUPLICATES);
+  });
+
+  it('keeps both where helm fixup template is piped to kubectl apply, unless it is told to conform', async () => {
+    const { name, chart } = await installed(DUPLICATES);
+    const rendered = async (...flags: string[]) =>
+      (await ok(users.helm4.run('helm-fixup', ['template', name, chart, '-n', 'default', ...flags]))).stdout;
+    const stored = await ok(users.helm3.helm('get', 'manifest', name));
+    await users.helm4.kubectl(['apply', '-f', '-'], stored.stdout);
+    await users.helm4.kubectl(['apply', '-f', '-'], await rendered());
+    expect(await containerOf(name)).toMatchObject({ ...DUPLICATES, image: 'newer' });
+    for (const flag of ['--conform', '--server-side=true'])
+      expect(parse(await rendered(flag)).spec.template.spec.containers[0], flag).toMatchObject(REPAIRED);
+  });
+
+  it('keeps the one that is left, where a chart takes out the other under helm fixup upgrade', async () => {
+    const { name } = await installed(DUPLICATES);
+    await ok(users.helm3.run('helm-fixup', ['upgrade', name, chartOf([workload(name, REPAIRED)])]));
+    expect(await containerOf(name)).toMatchObject(REPAIRED);
   });
 
   it('gets the later value where the upgrade brings the duplicates, which plain Helm would fold into the first', async () => {
@@ -181,7 +215,7 @@ describe("the cluster's schemas", () => {
     const input = workload('new', {}, { hostUsers: false, bogus: 1 });
     const podOf = async (args: string[], text: string) =>
       parse((await ok(fixup(args, text))).stdout).spec.template.spec;
-    expect(Object.keys(await podOf(['-n', 'shop', '--conform'], input))).toEqual(['containers']);
+    expect(Object.keys(await podOf(['-n', 'shop', '--conform'], input))).toEqual(['containers', 'hostUsers', 'bogus']);
     expect(Object.keys(await podOf(ours(), input))).toEqual(['containers', 'hostUsers']);
     const old = input.replace('apps/v1', 'extensions/v1beta1');
     expect(Object.keys(await podOf([...ours(), '--upgrade-apis'], old))).toEqual(['containers', 'hostUsers']);
@@ -204,7 +238,7 @@ describe("the cluster's schemas", () => {
   });
 
   it('are not asked for where Helm needs no cluster', async () => {
-    const chart = chartOf([workload('offline', { bogus: 1 })]);
+    const chart = chartOf([workload('offline', { stdni: true })]);
     for (const verb of [['template'], ['install', '--dry-run=client']]) {
       const flags = [
         '-n',
@@ -213,8 +247,19 @@ describe("the cluster's schemas", () => {
         '--kube-context=relay',
       ];
       expect((await ok(cluster.user.fixed([...verb, 'offline', chart, ...flags], CONFORM))).stdout).not.toContain(
-        'bogus',
+        'stdni',
       );
     }
   });
+});
+
+it.for([
+  ['helm3', '1.34.2', false],
+  ['helm4', 'v1.29', false],
+  ['helm3', '1.35.0', true],
+  ['helm4', '1.35.0', true],
+] as const)('%s template --kube-version %s keeps a field that the table lacks: %s', async ([helm, version, stays]) => {
+  const chart = chartOf([workload('new', {}, { workloadRef: { name: 'shop' } })]);
+  const args = ['template', 'new', chart, '-n', 'shop', '--kube-version', version];
+  expect((await ok(users[helm].fixed(args, CONFORM))).stdout.includes('workloadRef')).toBe(stays);
 });

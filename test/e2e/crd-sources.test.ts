@@ -1,5 +1,4 @@
 // CRDs from a chart's crds/ folder, and to a chart of their own.
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -7,43 +6,13 @@ import { failed, ok } from '../support/exec.ts';
 import { chartOf, folderWith } from '../support/files.ts';
 import { kubectlReads } from '../support/kubectl-reading.ts';
 import { configMap, conversion, crd, INJECT, widget } from '../support/objects.ts';
-import { serve } from '../support/relay.ts';
+import { registryOf } from '../support/registry.ts';
 import { HELMS, useCluster } from '../support/sandbox.ts';
 
 /** Two files in crds/, neither of which starts with `---`. */
 function chartWithCrds(group: string) {
   const annotations = { [INJECT]: '$(CERTIFICATE_NAMESPACE)/$(CERTIFICATE_NAME)', note: 'stays' };
   return chartOf([configMap(group)], [crd(group, { annotations }), crd(group, { kind: 'Gadget' })]);
-}
-
-/** Just enough of an OCI registry to pull one chart from. */
-async function registryOf(archive: Buffer) {
-  const blobs = new Map<string, Buffer>();
-  const describe = (mediaType: string, content: Buffer) => {
-    const digest = `sha256:${createHash('sha256').update(content).digest('hex')}`;
-    blobs.set(digest, content);
-    return { mediaType, digest, size: content.length };
-  };
-  const config = describe(
-    'application/vnd.cncf.helm.config.v1+json',
-    Buffer.from('{"name":"test","version":"1.0.0","apiVersion":"v2"}'),
-  );
-  const layers = [describe('application/vnd.cncf.helm.chart.content.v1.tar+gzip', archive)];
-  const manifest = describe(
-    'application/vnd.oci.image.manifest.v1+json',
-    Buffer.from(JSON.stringify({ schemaVersion: 2, config, layers })),
-  );
-  return serve(({ url }, response) => {
-    const digest = url!.includes('/manifests/') ? manifest.digest : url!.split('/').at(-1)!;
-    const content = blobs.get(digest) ?? Buffer.from('{"tags":["1.0.0"]}');
-    response
-      .writeHead(200, {
-        'Content-Type': manifest.mediaType,
-        'Docker-Content-Digest': digest,
-        'Content-Length': content.length,
-      })
-      .end(content);
-  });
 }
 
 describe.each(HELMS)('%s', (helm) => {

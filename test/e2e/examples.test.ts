@@ -31,7 +31,7 @@ describe.each(HELMS)('%s', (helm) => {
     const { stderr } = await ok(
       user.fixed(['install', 'mine', CATALOG, '-n', 'mine'], ['--move=catalog-system', '--drop-namespace']),
     );
-    await ok(user.run('sh', ['-c', /Set them yourself: (.*)/.exec(stderr)![1]]));
+    await ok(user.run('sh', ['-c', /Set them yourself: (.*) \[drop-namespace]/.exec(stderr)![1]]));
     expect((await user.live('namespace/mine')).metadata.labels['pod-security.kubernetes.io/enforce']).toBe('baseline');
     expect((await user.live('deployment/catalog', 'mine')).spec.template.spec.containers[0]).toMatchObject({
       image: 'example/catalog-system:1.0',

@@ -2,10 +2,12 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { ApiServer } from '../../scripts/support/api-server.ts';
-import { tool } from '../../scripts/support/tools.ts';
+import { KUBERNETES_MINOR, tool } from '../../scripts/support/tools.ts';
+import { askedHistory } from '../../src/helm/asked-history.ts';
 import { CallingHelm } from '../../src/helm/calling-helm.ts';
-import { storedRelease } from '../../src/helm/stored-release.ts';
+import { HelmCommandLine } from '../../src/helm/command-line.ts';
+import { readRelease } from '../../src/helm/history.ts';
+import { borrowServer, type BorrowedServer } from '../support/borrowed-server.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, folderWith } from '../support/files.ts';
 import { configMap, crd, namespace, object, widget } from '../support/objects.ts';
@@ -15,7 +17,7 @@ const GROUP = 'versions.example';
 const KEEP = { 'helm.sh/resource-policy': 'keep' };
 const ALL_HELMS = [...HELMS, 'helm4.1.0'] as const;
 const users = {} as Record<HelmName, Sandbox>;
-let server: ApiServer;
+let server: BorrowedServer;
 let releases = 0;
 
 /** `widgets.GROUP` in v2, and in v1 too unless it is retired. */
@@ -26,7 +28,7 @@ function twoVersions(group: string, v1Served = true) {
 }
 
 beforeAll(async () => {
-  server = await ApiServer.start();
+  server = await borrowServer();
   for (const helm of ALL_HELMS) users[helm] = await Sandbox.create(helm, server);
   await users.helm3.kubectl(['create', '-f', '-'], twoVersions(GROUP));
   await users.helm3.established(`widgets.${GROUP}`);
@@ -66,9 +68,10 @@ describe('an apiVersion that changes', () => {
     expect(await uid(what)).toBeUndefined();
   });
 
-  it('is refused where --upgrade-apis makes the change, on a cluster that serves both versions', async () => {
+  const emulates = it.runIf(KUBERNETES_MINOR >= 33);
+  emulates('is refused where --upgrade-apis makes the change, on a cluster that serves both versions', async () => {
     const group = 'admissionregistration.k8s.io';
-    const older = await ApiServer.start(['--emulated-version=1.33', `--runtime-config=${group}/v1beta1=true`]);
+    const older = await borrowServer('bare', ['--emulated-version=1.33', `--runtime-config=${group}/v1beta1=true`]);
     try {
       const user = await Sandbox.create('helm4.1.0', older);
       const spec = { policyName: 'rules', validationActions: ['Warn'] };
@@ -213,20 +216,22 @@ describe.each(HELMS)('a chained program that renames, under %s', (helm) => {
 
 describe.each(ALL_HELMS)('the stored release, read through %s', (helm) => {
   const read = (name: string) => {
-    const args = ['upgrade', name, 'chart', '-n', name, '--debug'];
+    const commandLine = HelmCommandLine.parse(['upgrade', name, 'chart', '-n', name, '--debug']);
     const env = { ...users[helm].env, HELM_DEBUG: 'true' };
-    return storedRelease(new CallingHelm({ program: tool(helm), args, env, cwd: users[helm].home }));
+    const major = helm === 'helm3' ? 3 : 4;
+    const calling = new CallingHelm({ program: tool(helm), commandLine, env, cwd: users[helm].home, major });
+    return readRelease(askedHistory(calling, name), false);
   };
 
   it("has the deployed revision's objects and description, and the latest one's apply method", async () => {
     const description = 'a "quoted"\nline, é';
     const { name, upgrade } = await installed(helm, [configMap('a')], [], [`--description=${description}`]);
-    const wanted = { revision: 1, description, objects: [{ id: { name: 'a' } }] };
-    expect(read(name)).toMatchObject({ ...wanted, isServerSide: helm !== 'helm3' });
+    const base = { revision: 1, description, objects: [{ id: { name: 'a' } }] };
+    expect(await read(name)).toMatchObject({ base, last: { isServerSide: helm !== 'helm3' } });
     await failed(upgrade([configMap('Not_A_Name')], [], helm === 'helm3' ? [] : ['--server-side=false']));
-    expect(read(name)).toMatchObject({ ...wanted, isServerSide: false });
+    expect(await read(name)).toMatchObject({ base, last: { isServerSide: false } });
     await ok(upgrade([configMap('a')]));
-    expect(read(name)).toMatchObject({ revision: 3, isServerSide: false });
-    expect(read('absent')).toBeUndefined();
+    expect(await read(name)).toMatchObject({ base: { revision: 3 }, last: { isServerSide: false } });
+    expect(await read('absent')).toEqual({ kind: 'absent' });
   });
 });

@@ -175,12 +175,14 @@ describe('in a pipe', () => {
     await ok(omit(crd('live.example'), ['--kube-context=admin']));
   });
 
-  it.for([
-    ['hang', 'gave no answer in 15 s'],
-    [404, 'HTTP 404'],
-  ] as const)('refuses where the server answers with: %s', async ([verdict, reason]) => {
-    const refusal = await failed(omit(crd('absent.example'), await relay(cluster.server, () => verdict)));
-    expect(refusal).toMatch(new RegExp(`refused: .*${reason}`));
+  it('takes no 404 of something that is no API server for an absent object', async () => {
+    const refusal = await failed(omit(crd('absent.example'), await relay(cluster.server, () => 404)));
+    expect(refusal).toMatch(/refused: .*HTTP 404/);
+  });
+
+  it('refuses where the server never answers', async () => {
+    const refusal = await failed(omit(crd('absent.example'), await relay(cluster.server, () => 'hang')));
+    expect(refusal).toMatch(/refused: .*gave no answer in 60 s/);
   });
 
   it('refuses where the server is down', async () => {

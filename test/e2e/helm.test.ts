@@ -1,8 +1,6 @@
 // What we learn from the calling Helm, and what reaches the user through it.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { BINARY } from '../../scripts/support/paths.ts';
 import { HelmCommandLine } from '../../src/helm/command-line.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
@@ -33,6 +31,14 @@ describe.each(HELMS)('%s', (helm) => {
     expect((await user.live('deployment/app-web', 'shop')).spec.template.spec.volumes[0].configMap.defaultMode).toBe(
       0o644,
     );
+  });
+
+  it('never succeeds with unrepaired files under --output-dir', async () => {
+    const folder = folderWith();
+    const run = cluster.user.fixed(['template', 'app', SHOP, '-n', 'shop', '--output-dir', folder]);
+    if (helm === 'helm3') return expect(await failed(run)).toContain('without its post-renderer');
+    await ok(run);
+    expect(textOf(folder, 'shop/templates/web.yaml')).toContain('namespace: shop');
   });
 
   it('prefers -n to a stale HELM_NAMESPACE', async () => {
@@ -82,7 +88,12 @@ describe.each(HELMS)('%s', (helm) => {
         .flatMap(([, short, long]) => [short ?? [], long])
         .flat();
       expect(flags.length).toBeGreaterThan(30);
-      expect(flags.filter((flag) => new HelmCommandLine([verb, flag, 'value']).operands.length > 0)).toEqual([]);
+      expect(
+        flags.filter(
+          (flag) =>
+            HelmCommandLine.parse([verb, flag, flag === '--server-side' ? 'true' : 'value']).operands.length > 0,
+        ),
+      ).toEqual([]);
     }
   });
 
@@ -91,7 +102,7 @@ describe.each(HELMS)('%s', (helm) => {
       log-dir log-file log-file-max-size logtostderr one-output skip-headers skip-log-headers stderrthreshold v vmodule`;
     for (const flag of names.split(/\s+/).map((name) => `--${name}`)) {
       const { stderr } = await cluster.user.helm('version', flag);
-      const takesValue = new HelmCommandLine(['upgrade', flag, 'value']).operands.length === 0;
+      const takesValue = HelmCommandLine.parse(['upgrade', flag, 'value']).operands.length === 0;
       if (!stderr.includes('unknown flag')) expect(takesValue, flag).toBe(stderr.includes('needs an argument'));
     }
   });
@@ -101,9 +112,7 @@ describe.each(HELMS)('%s', (helm) => {
     const error = await failed(user.fixed(['install', 'typo', plain], ['--drop-namespce']));
     expect(error.split('unknown option --drop-namespce. Did you mean --drop-namespace?')).toHaveLength(2);
     const { stderr } = await ok(user.fixed(['install', 'warned', SHOP, '-n', 'warned', '--create-namespace']));
-    expect(
-      stderr.match(/warning: ConfigMap warned\/warned-settings \(shop\/templates\/settings.yaml\).*built-by/g),
-    ).toHaveLength(1);
+    expect(stderr.match(/repaired: .*built-by.* in ConfigMap warned\/warned-settings/g)).toHaveLength(1);
     expect((await ok(user.fixed(['template', SHOP], ['--quiet']))).stderr).toBe('');
   });
 
@@ -169,19 +178,5 @@ describe('a wrapper script under Helm 3', () => {
       user.helm('template', chartOf([configMap('a')]), '-n', 'shop', '--post-renderer', wrapper),
     );
     expect(stdout).toContain('namespace: shop');
-  });
-});
-
-describe('install-plugin', () => {
-  it('is safe to run twice, follows HELM_PLUGINS, and can be undone as it says', async () => {
-    const user = await Sandbox.create('helm4', undefined, null);
-    const env = { HELM_PLUGINS: join(user.home, "my plugin's folder") };
-    await ok(user.run(BINARY, ['install-plugin'], { env }));
-    const { stdout, stderr } = await ok(user.run(BINARY, ['install-plugin'], { env }));
-    expect(stderr).toContain('Helm 3 cannot read a Helm 4 plugin');
-    expect((await ok(user.fixed(['template', SHOP, '-n', 'shop'], [], { env }))).stdout).toContain('namespace: shop');
-    await ok(user.run('sh', ['-c', /Undo it: (.*?), or/.exec(stdout)![1]], { env }));
-    expect(existsSync(join(env.HELM_PLUGINS, 'helm-fixup'))).toBe(false);
-    expect(existsSync(BINARY)).toBe(true);
   });
 });

@@ -19,7 +19,13 @@ describe.each(HELMS)('%s', (helm) => {
     it('is repaired and applied, upgraded by a newer chart, and left by an older one', async () => {
       const { user } = cluster;
       const version = (properties: object) =>
-        chartOf([widget('a.example')], [crd('a.example', { properties, annotations: { [INJECT]: '$(NS)/$(NAME)' } })]);
+        folderWith(
+          { 'Chart.yaml': chartYaml('test').replace('1.0.0', `${Object.keys(properties).length}.0.0`) },
+          chartOf(
+            [widget('a.example')],
+            [crd('a.example', { properties, annotations: { [INJECT]: '$(NS)/$(NAME)' } })],
+          ),
+        );
       const live = () => user.live('crd/widgets.a.example');
       const fields = async () =>
         Object.keys((await live()).spec.versions[0].schema.openAPIV3Schema.properties.spec.properties);
@@ -32,7 +38,7 @@ describe.each(HELMS)('%s', (helm) => {
       expect(await fields()).toEqual(['size']);
       await ok(fixup('upgrade', 'a', newer));
       expect(await fields()).toEqual(['colour', 'size']);
-      expect((await ok(fixup('upgrade', 'a', version(SIZE)))).stderr).toMatch(/spec\.colour, so it stays as it is/);
+      expect((await ok(fixup('upgrade', 'a', version(SIZE)))).stderr).toMatch(/stays as it is/);
       await ok(user.helm('uninstall', 'a'));
       expect(await fields()).toEqual(['colour', 'size']);
     });
@@ -43,6 +49,8 @@ describe.each(HELMS)('%s', (helm) => {
       const chart = folderWith({
         'Chart.yaml': chartYaml('parent', `dependencies:\n${dependency('packed')}${dependency('plain')}`),
         'values.yaml': 'packed: {enabled: false}\nplain: {enabled: true}\n',
+        // It applies to the files of the folder, and not within an archive.
+        '.helmignore': '*.json\n',
         'charts/plain/Chart.yaml': chartYaml('plain'),
         'charts/plain/crds/crd.yaml': crd('plain.b.example'),
       });
@@ -61,9 +69,14 @@ describe.each(HELMS)('%s', (helm) => {
 
     it.for([
       ['looks for', '{{ if .Capabilities.APIVersions.Has "GROUP/v1" }}\nWIDGET{{ end }}'],
+      ['looks up objects of', '{{ $all := lookup "GROUP/v1" "Widget" "" "" }}\nWIDGET'],
+      [
+        'finds',
+        '{{ if not (lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "widgets.GROUP") }}{{ fail "no CRD" }}{{ end }}\nWIDGET',
+      ],
       ['demands', '{{ if not (.Capabilities.APIVersions.Has "GROUP/v1") }}{{ fail "no CRD" }}{{ end }}\nWIDGET'],
     ])('is served by the time that a template %s it', async ([how, template]) => {
-      const name = how!.slice(0, 5);
+      const name = how!.replaceAll(' ', '-');
       const group = `${name}.example`;
       const chart = folderWith({
         'Chart.yaml': chartYaml(name),
@@ -72,7 +85,7 @@ describe.each(HELMS)('%s', (helm) => {
       });
       const patch = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.${group}, labels: {a: b}}}`;
       const { stderr } = await ok(fixup('install', name, chart, '--patch', patch));
-      expect(stderr).toMatch(/^helm-fixup: \d+ changes, 0 warnings\n$/);
+      expect(stderr).toMatch(/^helm-fixup: \d+ changes, 0 warnings$/m);
       expect(await cluster.user.live(`widgets.${group}/first`)).toBeDefined();
       expect(await cluster.user.live(`configmap/${name}`)).toBeDefined();
       expect((await cluster.user.live(`crd/widgets.${group}`)).metadata.labels).toEqual({ a: 'b' });
@@ -124,6 +137,19 @@ describe.each(HELMS)('%s', (helm) => {
       expect(await failed(fixup('install', 'd', chart, '--wiat'))).toContain('unknown flag: --wiat');
       expect(await failed(fixup('install', 'd', chart, '--strict'))).toMatch(/datta[^]*1 warning under --strict/);
       expect(await failed(fixup('install', 'd', chart, '-n', 'nowhere'))).toContain('Add --create-namespace');
+      const demanding = folderWith(
+        { 'templates/need.yaml': '{{ required "give a name" .Values.name }}' },
+        chartOf([], [crd('d.example')]),
+      );
+      expect(await failed(fixup('install', 'd', demanding))).toContain('give a name');
+      const needy = folderWith(
+        {
+          'templates/need.yaml':
+            '{{ if not (.Capabilities.APIVersions.Has "d.example/v1") }}{{ fail "no CRD" }}{{ end }}',
+        },
+        chartOf([], [crd('d.example')]),
+      );
+      expect(await failed(fixup('install', 'd', needy, '--crds=omit'))).toContain('no CRD');
       expect(await cluster.user.crds('.d.example')).toEqual([]);
     });
   });
@@ -145,7 +171,7 @@ describe.each(HELMS)('%s', (helm) => {
       const versions = ['v1', 'v2'].map((name) => ({ name, served: true, storage: name === 'v1', schema }));
       const newer = chartOf([crd('f.example', { spec: { versions } }), widget('f.example').replace('/v1', '/v2')]);
       await ok(fixup('install', 'f', chartOf([crd('f.example')])));
-      expect(await failed(fixup('install', 'other', newer))).toContain('that CRD is not part of this release');
+      expect(await failed(fixup('install', 'other', newer))).toContain('belongs to the release f in default');
       await ok(fixup('upgrade', 'f', newer));
       expect(await cluster.user.live('widgets.v2.f.example/first')).toBeDefined();
     });
@@ -156,7 +182,8 @@ describe.each(HELMS)('%s', (helm) => {
     const chart = chartOf(objects, [crd('two.g.example')]);
     const { stdout, stderr } = await ok(fixup('install', 'g', chart, '--dry-run=server'));
     expect(stdout).toContain('kind: ConfigMap');
-    expect(stderr).toContain('a dry run creates no CRD, so it leaves out what needs a new one: Widget');
+    expect(stderr).toContain('planned: create the CRD widgets.two.g.example');
+    expect(stdout).toContain('kind: Widget');
     await ok(fixup('upgrade', '--install', 'g', chart, '--dry-run'));
     expect(await cluster.user.crds('.g.example')).toEqual([]);
     await failed(cluster.user.helm('status', 'g'));
@@ -180,6 +207,7 @@ describe.each(HELMS)('%s', (helm) => {
       ['exists', [], false],
       ['created', ['--create-namespace'], helm === 'helm4'],
       ['absent', [], true],
+      ['client-side', ['--create-namespace', ...(helm === 'helm4' ? ['--server-side=false'] : [])], false],
     ] as const)("installs a chart that has the release's own: %s", async ([name, flags, stays]) => {
       if (name === 'exists') await cluster.user.kubectl(['create', 'namespace', name]);
       const release = ['own', chartOf([namespace(name), configMap('own')]), '-n', name, '--strict'];

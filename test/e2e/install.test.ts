@@ -6,6 +6,7 @@ import { tool } from '../../scripts/support/tools.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, folderWith, textOf } from '../support/files.ts';
 import { configMap, crd, deployment, object } from '../support/objects.ts';
+import { registryOf } from '../support/registry.ts';
 import { serve } from '../support/relay.ts';
 import { historyOf, launch, leftovers } from '../support/running.ts';
 import { HELMS, useCluster } from '../support/sandbox.ts';
@@ -116,6 +117,16 @@ describe.each(HELMS)('%s', (helm) => {
     });
   });
 
+  it("gives --dependency-update the registry's flags", async () => {
+    const folder = folderWith();
+    await ok(cluster.user.helm('package', chartOf([configMap('from-registry')]), '-d', folder));
+    const registry = await registryOf(readFileSync(join(folder, 'test-1.0.0.tgz')));
+    const dependencies = `dependencies: [{name: test, version: 1.0.0, repository: "oci://${registry}/charts"}]\n`;
+    const chart = folderWith({ 'Chart.yaml': CHART_YAML + dependencies });
+    await ok(fixup('install', 'registry', chart, '--dependency-update', '--plain-http'));
+    expect(await cluster.user.live('configmap/from-registry')).toBeDefined();
+  });
+
   it("passes Helm's errors and exit status on, and shows only ours where we stop the run", async () => {
     const broken = app({ 'templates/broken.yaml': '{{ fail "no good" }}' });
     expect(await fixup('install', 'x', broken)).toEqual(await cluster.user.helm('install', 'x', broken));
@@ -146,11 +157,85 @@ describe.each(HELMS)('%s', (helm) => {
     expect((await offline('--kube-version=1.15.0')).stdout).toContain('apiVersion: extensions/v1beta1');
   });
 
-  it(helm === 'helm3' ? 'warns of a hook that the options do not reach' : 'changes hooks too', async () => {
-    const hook = configMap({ name: 'hook', annotations: { 'helm.sh/hook': 'pre-install' } });
-    const { stderr } = await ok(fixup('install', 'hooked', chartOf([hook, configMap('rest')]), '--label=a=b'));
-    expect(/warning: ConfigMap default\/hook .*Helm 3 sends no hooks/.test(stderr)).toBe(helm === 'helm3');
-    expect((await cluster.user.live('configmap/hook')).metadata.labels?.a).toBe(helm === 'helm3' ? undefined : 'b');
+  it('changes hooks too, keeps their text and their template, and stores the notes, the README and all values', async () => {
+    const { user } = cluster;
+    const hook = configMap({ name: 'hook', annotations: { 'helm.sh/hook': 'pre-install' } }, { text: '{{{ .x }} {{' });
+    const chart = app({
+      'README.md': 'Read me.',
+      'templates/NOTES.txt': 'Say {{ "{{" }} to {{ .Release.Name }}.',
+      'charts/below/Chart.yaml': CHART_YAML.replace('app', 'below'),
+      'charts/below/values.yaml': 'depth: 1\n',
+      'charts/below/hook': hook,
+      'charts/below/templates/hook.yaml': '{{ .Files.Get "hook" }}',
+    });
+    expect((await ok(fixup('install', 'hooked', chart, '--label=a=b', '--set=a=1'))).stdout).toContain(
+      'Say {{ to hooked.',
+    );
+    expect(await user.live('configmap/hook')).toMatchObject({
+      metadata: { labels: { a: 'b' } },
+      data: { text: '{{{ .x }} {{' },
+    });
+    const stored = async (...args: string[]) => (await ok(user.helm('get', ...args, 'hooked'))).stdout;
+    expect(await stored('hooks')).toContain('# Source: app/charts/below/templates/hook.yaml');
+    expect(await stored('manifest')).toContain('# Source: app/templates/map.yaml');
+    expect(JSON.parse(await stored('values', '-o=json'))).toEqual({ a: 1 });
+    expect(await stored('all', '--template={{range .Release.Chart.Files}}{{.Name}}{{end}}')).toBe('README.md');
+  });
+
+  it('renders an upgrade with its real revision, and the values that Helm would reuse', async () => {
+    const { user } = cluster;
+    const chart = (b: string) =>
+      app({
+        'values.yaml': `b: ${b}`,
+        'templates/map.yaml': configMap('{{ .Release.Name }}', {
+          said: 'is {{ .Release.Revision }} {{ .Release.IsUpgrade }} {{ .Values.a }} {{ .Values.b }} {{ .Values.c }}',
+        }),
+      });
+    for (const [program, name] of [
+      ['helm', 'plain'],
+      ['helm-fixup', 'ours'],
+    ]) {
+      const said = [];
+      await ok(user.run(program, ['install', name, chart('old'), '--set=a=1']));
+      for (const flags of [
+        ['--reuse-values', '--set=c=2'],
+        [],
+        ['--reset-then-reuse-values', '--set=c=3'],
+        ['--set=c=4'],
+      ]) {
+        await ok(user.run(program, ['upgrade', name, chart('new'), ...flags]));
+        said.push((await user.live(`configmap/${name}`)).data.said);
+      }
+      expect(said).toEqual(['is 2 true 1 old 2', 'is 3 true 1 new 2', 'is 4 true 1 new 3', 'is 5 true  new 4']);
+    }
+  });
+
+  it('takes a List for a hook by its own annotation, as Helm does', async () => {
+    const annotations = { 'helm.sh/hook': 'pre-install' };
+    const list = (metadata: object, item: object) =>
+      object('v1', 'List', metadata, { items: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: item }] });
+    await ok(
+      fixup(
+        'install',
+        'lists',
+        chartOf([list({ annotations }, { name: 'in-hook' }), list({}, { name: 'ordinary', annotations })]),
+      ),
+    );
+    const stored = async (what: string) =>
+      (await ok(cluster.user.helm('get', what, 'lists'))).stdout.match(/(?<=name: ).*/g)!.sort();
+    expect([await stored('hooks'), await stored('manifest')]).toEqual([['in-hook'], ['ordinary']]);
+  });
+
+  it('refuses a name that is in use before it writes a CRD', async () => {
+    await ok(fixup('install', 'taken', app()));
+    expect(await failed(fixup('install', 'taken', app({ 'crds/crd.yaml': crd('taken.example') })))).toContain(
+      'still in use',
+    );
+    expect(await cluster.user.crds('taken.example')).toEqual([]);
+    await ok(fixup('uninstall', 'taken', '--keep-history'));
+    expect(await failed(fixup('install', 'taken', app()))).toContain('--replace');
+    await ok(fixup('upgrade', '--install', 'taken', app()));
+    expect(await historyOf(cluster.user, 'taken', 'default')).toEqual(['superseded', 'deployed']);
   });
 
   it('works for a user who may touch only one namespace', async () => {

@@ -2,11 +2,10 @@
 import { dirname } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
-import { BINARY } from '../../scripts/support/paths.ts';
+import { PROGRAM } from '../../scripts/support/paths.ts';
 import { tool } from '../../scripts/support/tools.ts';
-import { exec, failed, ok } from '../support/exec.ts';
-import { example, folderWith, textOf } from '../support/files.ts';
-import { fixup } from '../support/in-process.ts';
+import { exec, failed } from '../support/exec.ts';
+import { example, textOf } from '../support/files.ts';
 import { RELEASE } from '../support/kustomize-input.ts';
 import { objectsOf, ONLY_PATCHES, runKustomize, runOurs } from '../support/kustomize.ts';
 
@@ -29,6 +28,7 @@ const replicas = (count: number) => `${HEAD}spec: {replicas: ${count}}\n`;
 const endsInText = (key: string) => `- op: add\n  path: /${key}\n  value: |\n    text\n`;
 
 const FILES = {
+  'empty.yaml': '# Soon.\n',
   'text.yaml': `${HEAD}c: |\n  text\n`,
   'merge.yaml': replicas(2),
   'two.yaml': `${replicas(2)}---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {b: c}}\n`,
@@ -41,17 +41,15 @@ const EQUAL: Record<string, object> = {
   'a scalar, a new map and a null': inPod(
     '{hostname: h, dnsConfig: {options: [], gone: null}, priorityClassName: null}',
   ),
-  'a list merges by key, with the items of the patch first': inPod(
-    '{containers: [{name: new}, {name: proxy, tty: true}]}',
-  ),
+  'a list merges by key, with new items first': inPod('{containers: [{name: new}, {name: web, tty: true}]}'),
   'a list with no key is replaced': inPod('{tolerations: [{key: b}], containers: [{name: web, args: []}]}'),
   'an empty list with a key changes nothing': inContainer('env: [], tty: true'),
   'a list of strings that merges': one(
-    '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, finalizers: [c, b]}}',
+    '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, finalizers: [c, a]}}',
   ),
-  'ports by number': inContainer('ports: [{containerPort: 81, name: b}, {containerPort: 9}]'),
+  'ports by number': inContainer('ports: [{containerPort: 80, name: b}, {containerPort: 9}]'),
   'ports by number and protocol': inPorts(
-    '[{port: 53, protocol: UDP, name: x}, {port: 9, protocol: TCP}, {port: 80, protocol: TCP, $patch: delete}]',
+    '[{port: 9, protocol: TCP}, {port: 53, protocol: UDP, name: x}, {port: 80, protocol: TCP, $patch: delete}]',
   ),
   'spread constraints by two keys': inPod(
     '{topologySpreadConstraints: [{topologyKey: zone, whenUnsatisfiable: ScheduleAnyway}]}',
@@ -74,6 +72,17 @@ const EQUAL: Record<string, object> = {
     patches: [{ patch: `${HEAD}b: |\n  text\n` }, { path: 'text.yaml' }, { target: WEB, patch: endsInText('d') }],
     patchesJson6902: [{ target: WEB, patch: endsInText('e') }],
   },
+  'on and y as keys': one('{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {on: a, y: b}}'),
+  'replace on a missing key': ops('{op: replace, path: /spec/template/spec/containers/0/tty, value: true}'),
+  'empty patches': {
+    patches: [{ path: 'empty.yaml' }, { path: 'empty.yaml', target: WEB }, { patch: '[]' }, { path: 'merge.yaml' }],
+  },
+  'keys in another letter case': {
+    Patches: [{ Patch: MARK, TARGET: { Kind: 'Deployment', labelselector: 'app=web' } }],
+    imagetags: [{ Name: 'nginx', newtag: '2' }],
+    commonannotations: { Team: 'a', team: 'b' },
+  },
+  'fields that are empty': { configMapGenerator: [], namePrefix: '', vars: null, ...one(MARK, WEB) },
   'anchors in a patch': inPod('{nodeSelector: &a {a: b}, overhead: *a}'),
   '$patch: delete on an object': one(`${HEAD}$patch: delete`),
   '$patch: delete on targets': one('{kind: Any, metadata: {name: any}, $patch: delete}', { group: 'batch' }),
@@ -244,6 +253,9 @@ describe('equals kustomize', () => {
       'replicas that match nothing': { replicas: [{ name: 'agent', count: 1 }] },
       'a failed test': ops('{op: test, path: /spec/replicas, value: 2}'),
       'a missing parent': ops('{op: add, path: /spec/a/b, value: 2}'),
+      'replace below a missing key': ops('{op: replace, path: /spec/a/b, value: 2}'),
+      'replace past the end of a list': ops('{op: replace, path: /spec/template/spec/containers/2, value: {}}'),
+      'an unknown order': { sortOptions: {} },
       'operations with no target': one(MARK),
       'an unknown directive': inPod('{$patch: remove}'),
       'a scalar for a map': inPod('{securityContext: 1}'),
@@ -337,7 +349,13 @@ describe('differs from kustomize', () => {
       merge('{resourceClaims: [{name: b}]}'),
       '{resourceClaims: [{name: b}, {name: a}]}',
     ],
-    ['replace on a missing key', '{}', operate('{op: replace, path: /spec/a, value: 1}'), 'refused'],
+    [
+      'an item that a merge names',
+      '{volumes: [{name: a}, {name: b}]}',
+      merge('{volumes: [{name: b, nfs: {}}]}'),
+      '{volumes: [{name: a}, {name: b, nfs: {}}]}',
+    ],
+    ['on as a key of a JSON Patch', '{}', operate('{op: add, path: /spec, value: {on: 1}}'), '{on: 1}'],
     ['a negative index', '{a: [1]}', operate('{op: remove, path: /spec/a/-1}'), 'refused'],
     ['a path with no slash', '{}', operate('{op: add, path: spec/a, value: 1}'), 'refused'],
     ['add with no value', '{}', operate('{op: add, path: /spec/a}'), 'refused'],
@@ -369,7 +387,7 @@ describe('differs from kustomize', () => {
 describe('the examples', () => {
   const rendered = textOf(example('shop.rendered.yaml'));
   const env = { ...process.env, PATH: `${dirname(tool('kustomize'))}:${process.env.PATH}` };
-  const ours = (path: string) => objectsOf(exec(BINARY, [...ONLY_PATCHES, '--kustomize', path], { input: rendered }));
+  const ours = (path: string) => objectsOf(exec(PROGRAM, [...ONLY_PATCHES, '--kustomize', path], { input: rendered }));
 
   it('--kustomize gives what the kustomize script gives', async () => {
     const script = exec(example('kustomize/post-render'), [], { input: rendered, env });
@@ -381,14 +399,5 @@ describe('the examples', () => {
     const theirs = await objectsOf(runKustomize(rendered, release.spec.postRenderers[0].kustomize));
     expect(await ours(example('flux/helmrelease.yaml'))).toEqual(theirs);
     expect(JSON.stringify(theirs)).toMatch(/registry\.example\.com\/nginx:1\.28.*256Mi/);
-  });
-
-  it('the line that a refusal prints runs the real kustomize', async () => {
-    const folder = folderWith({ "it's here/kustomization.yaml": 'resources: [all.yaml]\nnamePrefix: pre-\n' });
-    const refusal = await failed(fixup(['-n', 'shop', '--kustomize', `${folder}/it's here`], rendered));
-    const script = `"$0" -n shop ${refusal.slice(refusal.indexOf('--then'))}`;
-    expect((await ok(exec('sh', ['-c', script, BINARY], { input: rendered, env }))).stdout).toContain(
-      'name: pre-app-web',
-    );
   });
 });

@@ -71,7 +71,7 @@ describe.each(HELMS)('%s', (helm) => {
     expect([spec.conversion.strategy, metadata.annotations['meta.helm.sh/release-name']]).toEqual(['Webhook', 'names']);
   });
 
-  it('warns that a CRD from the time of v1beta1 stops keeping unknown fields', async () => {
+  it('lets a CRD from the time of v1beta1 stop keeping unknown fields only once no object has any', async () => {
     const { user, server } = cluster;
     await user.kubectl(['create', '-f', '-'], crd('ancient.example'));
     await user.established('widgets.ancient.example');
@@ -81,8 +81,12 @@ describe.each(HELMS)('%s', (helm) => {
     const stored = JSON.parse((await etcdctl('get', '--print-value-only', key)).stdout);
     await etcdctl('put', key, JSON.stringify({ ...stored, spec: { ...stored.spec, preserveUnknownFields: true } }));
     const chart = chartOf([crd('ancient.example'), configMap('ancient')]);
-    expect(await failed(deploy('ancient', chart, [...APPLY, '--strict']))).toContain('v1: fields that no schema names');
+    const odd = object('ancient.example/v1', 'Widget', 'odd', { spec: { unnamed: 1 } });
+    await expect.poll(async () => (await liveOf('ancient.example')).spec.preserveUnknownFields).toBe(true);
+    await user.kubectl(['create', '--validate=false', '-f', '-'], odd);
+    expect(await failed(deploy('ancient', chart, APPLY))).toContain('Widget default/odd (spec.unnamed)');
     expect((await liveOf('ancient.example')).spec.preserveUnknownFields).toBe(true);
+    await user.kubectl(['delete', 'widgets.ancient.example/odd']);
     await ok(deploy('ancient', chart, APPLY));
     expect((await liveOf('ancient.example')).spec.preserveUnknownFields).toBeUndefined();
   });

@@ -8,7 +8,7 @@ import { example, folderWith, textOf } from '../support/files.ts';
 import { HELMS, Sandbox } from '../support/sandbox.ts';
 
 const SHOP = example('charts/shop');
-const WARNING = /warning: ConfigMap .*built-by/g;
+const WARNING = /repaired: .*built-by/g;
 const ERROR = /error: unknown option --mvoe/g;
 /** Node gives a child sockets. In a session of its own, the child has no terminal either. */
 const FROM_NODE = `const [program, ...args] = process.argv.slice(1);

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
 import { ROOT } from '../../scripts/support/paths.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, folderWith, textOf } from '../support/files.ts';
-import { claim, configMap, crd } from '../support/objects.ts';
+import { claim, configMap, crd, deployment, object } from '../support/objects.ts';
 import { HELMS, useCluster } from '../support/sandbox.ts';
 import { editManifest } from '../support/stored-release.ts';
 
@@ -57,20 +58,59 @@ describe.each(HELMS)('%s', (helm) => {
     expect(await secretOf('kept')).toBeUndefined();
   });
 
-  it('--config replaces them all, --reset-options forgets them, and with none there is no Secret', async () => {
+  it('with nothing to remember there is no Secret, but in the revision that gives the options up', async () => {
     const chart = chartOf([configMap('reset')]);
     await ok(wrapped(['install', 'reset', chart, '--strict']));
     expect(await secretOf('reset')).toBeUndefined();
     await ok(wrapped(['upgrade', 'reset', chart, '--label=old=yes']));
-    await ok(wrapped(['upgrade', 'reset', chart, `--config=${folderWith({ c: 'annotation: [new=yes]' })}/c`]));
+    await ok(wrapped(['upgrade', 'reset', chart, '--remember=false']));
+    expect((await labelsOf('reset')).old).toBe('yes');
     await ok(wrapped(['upgrade', 'reset', chart]));
-    const { labels, annotations } = (await cluster.user.live('configmap/reset')).metadata;
-    expect([labels.old, annotations.new]).toEqual([undefined, 'yes']);
-    await ok(wrapped(['upgrade', 'reset', chart, '--reset-options']));
-    expect([(await cluster.user.live('configmap/reset')).metadata.annotations.new, await secretOf('reset')]).toEqual([
-      undefined,
-      undefined,
-    ]);
+    expect([(await labelsOf('reset')).old, await secretOf('reset')]).toEqual([undefined, undefined]);
+  });
+
+  it('options that were rolled back, or were those of an earlier release, are not recovered', async () => {
+    const { user } = cluster;
+    const chart = chartOf([configMap('gone')]);
+    const upgrade = async (...args: string[]) => {
+      await ok(user.fixed(['upgrade', 'gone', chart], args));
+      return (await labelsOf('gone')).a;
+    };
+    await ok(user.helm('install', 'gone', chart));
+    await upgrade('--remember', '--label=a=b');
+    await ok(user.helm('rollback', 'gone', '1'));
+    expect(await upgrade()).toBeUndefined();
+    await ok(user.helm('rollback', 'gone', '2'));
+    await ok(user.helm('upgrade', 'gone', chart));
+    await ok(user.helm('rollback', 'gone', '6'));
+    expect(await upgrade()).toBe('b');
+    await ok(user.helm('uninstall', 'gone', '--keep-history'));
+    await ok(user.helm('install', 'gone', chart, '--replace'));
+    expect(await upgrade()).toBeUndefined();
+  });
+
+  it('a remembered patch or image that no longer matches says how to be rid of it', async () => {
+    const [before, after] = [chartOf([configMap('old'), deployment('old')]), chartOf([configMap('new')])];
+    const folder = folderWith({ c: 'label: {a: b}\npatch-file: p', p: patchOf('old', { a: 'b' }), d: 'label: {a: b}' });
+    const upgrade = (...args: string[]) => wrapped(['upgrade', 'stale', after, ...args], folder);
+    await ok(wrapped(['install', 'stale', before, '--config=c', '--image=web:2'], folder));
+    expect(await failed(upgrade())).toContain('correct that file and give it with --config');
+    expect(await failed(upgrade('--config=d'))).toContain('to drop it, give --image NAME-');
+    expect((await ok(upgrade('--config=d', '--image=web-'))).stderr).toContain(
+      'dropped: --patch-file p, --image web:2',
+    );
+  });
+
+  it("a patch of a Secret is not printed, and the release's next upgrade fills it in", async () => {
+    const secret = (stringData: object) => object('v1', 'Secret', 'db', { stringData });
+    const chart = chartOf([secret({ password: 'chart' })]);
+    const installed = await ok(wrapped(['install', 'db', chart, `--patch=${secret({ password: 'hunter2' })}`]));
+    const printed = await ok(wrapped(['options', 'db']));
+    expect(installed.stderr + printed.stdout + printed.stderr).not.toContain('hunter2');
+    const config = `--config=${folderWith({ c: printed.stdout })}/c`;
+    expect(await failed(wrapped(['template', 'db', chart, config]))).toContain('Put the original in its place');
+    await ok(wrapped(['upgrade', 'db', chart, '--reset-options', config]));
+    expect(atob((await cluster.user.live('secret/db')).data.password)).toBe('hunter2');
   });
 
   it('the plain filter remembers only when asked, and then goes on doing so', async () => {
@@ -82,9 +122,9 @@ describe.each(HELMS)('%s', (helm) => {
     for (const args of [[], ['--no-guard']]) await ok(user.fixed(['upgrade', 'plain', chart], args));
     expect((await labelsOf('plain')).a).toBe('c');
     expect(JSON.parse(atob((await secretOf('plain')).data['options.json']))).toEqual({
-      version: 1,
-      options: { label: { value: ['a=c'] } },
-      used: [],
+      version: 2,
+      config: { options: {}, used: [] },
+      flags: { options: { label: ['a=c'] }, used: [] },
     });
   });
 
@@ -145,7 +185,7 @@ describe.each(HELMS)('%s', (helm) => {
     const chart = chartOf([configMap('later')]);
     await ok(wrapped(['install', 'later', chart, '--protect']));
     for (const [record, message] of [
-      ['{"version": 2}', 'are in format 2'],
+      ['{"version": 3}', 'are in format 3'],
       ['{"version": 1, "opt', 'are damaged'],
     ]) {
       await withRecord('later', record);
@@ -161,15 +201,16 @@ describe.each(HELMS)('%s', (helm) => {
     const stored = (name: string) => textOf(STORED, release, name);
     const namespace = ['-n', 'shop', '--create-namespace'];
     await ok(user.helm('install', 'app', chartOf([stored('remembered.yaml')]), ...namespace));
-    const before = await user.live('secret/app-helm-fixup-options', 'shop');
-    await ok(user.fixed(['upgrade', 'app', chartOf([stored('input.yaml')]), ...namespace]));
+    const before = await ok(wrapped(['options', 'app', '-n', 'shop']));
+    const { stderr } = await ok(wrapped(['upgrade', 'app', chartOf([stored('input.yaml')]), ...namespace]));
+    expect(stderr).not.toMatch(/options (?:added|dropped)/);
     const { data, metadata } = await user.live('configmap/settings', 'shop');
     expect([data, metadata.labels.team]).toEqual([
       expect.objectContaining({ inline: 'patched', file: 'patched', overlay: 'patched' }),
       'web',
     ]);
-    const recordIn = (secret: any) => JSON.parse(atob(secret.data['options.json']));
-    expect(recordIn(await user.live('secret/app-helm-fixup-options', 'shop'))).toEqual(recordIn(before));
+    const after = await ok(wrapped(['options', 'app', '-n', 'shop']));
+    expect(parse(after.stdout)).toEqual(parse(before.stdout));
     await ok(user.helm('uninstall', 'app', '-n', 'shop'));
   });
 });

@@ -1,6 +1,7 @@
 // Kubernetes' word on the repairs whose point is that it would refuse or lose something.
 import { expect, it } from 'vitest';
 import { ROOT } from '../../scripts/support/paths.ts';
+import { KUBERNETES_MINOR } from '../../scripts/support/tools.ts';
 import { ok, wordsOf } from '../support/exec.ts';
 import { textOf } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';
@@ -17,7 +18,11 @@ it.for([
   'upgrade-apis/empty-values-get-the-old-defaults',
   'upgrade-apis/relocated-fields-keep-comments-and-spelling',
   'upgrade-apis/what-v1-would-refuse',
-])('the server refuses the input of %s, and takes the output', async (name) => {
+])('the server refuses the input of %s, and takes the output', async (name, { skip }) => {
+  skip(
+    KUBERNETES_MINOR < 30 && /admission-policy|what-v1/.test(name),
+    'admission policies and zero shares came with 1.30',
+  );
   const { user } = cluster;
   const [, args, input] = textOf(ROOT, `test/fixtures/${name}.txt`).split(/^== \w+.*\n/m);
   if (!(await user.live('namespace/shop'))) await user.kubectl(['create', 'namespace', 'shop']);

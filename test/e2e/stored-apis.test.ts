@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
-import { BINARY } from '../../scripts/support/paths.ts';
+import { PROGRAM } from '../../scripts/support/paths.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf } from '../support/files.ts';
 import { configMap, object, stream } from '../support/objects.ts';
@@ -34,43 +34,52 @@ describe.each(HELMS)('%s', (helm) => {
   it.for(['secret', 'configmap'] as const)('upgrades, and its history is whole, in a %s', async (kind) => {
     const { chart, run, history, uid } = await oldRelease(kind, kind);
     expect(await failed(run('upgrade', kind, chartOf([configMap(kind)])))).toContain('no matches for kind');
-    expect(await failed(run('fixup', 'upgrade', kind, chart, '--dry-run=server'))).toContain(
-      'Run it without --dry-run',
+    const manifest = async () => (await ok(run('get', 'manifest', kind, '--revision=1'))).stdout;
+    expect((await ok(run('fixup', 'upgrade', kind, chart, '--dry-run=server'))).stderr).toContain(
+      'planned: revision 1 is converted',
     );
-    expect(await history()).toEqual(['deployed']);
+    expect(await failed(run('fixup', 'upgrade', kind, chart, '--dryrun'))).toContain('unknown flag');
+    expect((await manifest()).trim()).toBe(stream(...oldObjects(kind)).trim());
 
-    expect((await ok(run('fixup', 'upgrade', kind, chart))).stderr).toContain(
-      'revision 2 is the same with those converted',
-    );
-    expect(await history()).toEqual(['superseded', 'superseded', 'deployed']);
-    const manifest = async (revision: number) =>
-      (await ok(run('get', 'manifest', kind, `--revision=${revision}`))).stdout;
-    expect((await manifest(1)).trim()).toBe(stream(...oldObjects(kind)).trim());
-    expect(await manifest(2)).toSatisfy((text: string) => !/v1beta1/.test(text) && text.includes(configMap(kind)));
+    expect((await ok(run('fixup', 'upgrade', kind, chart))).stderr).toContain('revision 1 is converted');
+    expect(await history()).toEqual(['superseded', 'deployed']);
+    expect(await manifest()).toSatisfy((text: string) => !/v1beta1/.test(text) && text.includes(configMap(kind)));
     expect((await cluster.user.live(`ingress/${kind}`)).metadata.uid).toBe(uid);
 
-    await ok(run('rollback', kind, '2'));
+    await ok(run('rollback', kind, '1'));
     await ok(run('uninstall', kind));
     expect(await cluster.user.live(`ingress/${kind}`)).toBeUndefined();
   });
 
-  it.for([1, 2, 3])('loses nothing when it is killed at write %i', async (fatal) => {
+  it('is uninstalled, and rolled back to, though its manifest is of the old kind', async () => {
+    const { chart, run, history } = await oldRelease('back');
+    await ok(run('fixup', 'upgrade', 'back', chart));
+    await editManifest(cluster.user, ['back', 1], () => stream(...oldObjects('back')));
+    await ok(run('fixup', 'rollback', 'back'));
+    expect(await history()).toEqual(['superseded', 'superseded', 'deployed']);
+    await editManifest(cluster.user, ['back', 3], () => stream(...oldObjects('back')));
+    await ok(run('fixup', 'uninstall', 'back'));
+    expect(await cluster.user.live('ingress/back')).toBeUndefined();
+  });
+
+  it.for([1, 2])('loses nothing when it is killed at write %i', async (fatal) => {
     const name = `killed-${fatal}`;
     const { chart, run, history, uid } = await oldRelease(name);
     let writes = 0;
     const flags = await relay(cluster.server, ({ method, url }) => {
-      if (method === 'GET' || !url!.includes('/secrets') || ++writes < fatal) return undefined;
+      if (method === 'GET' || url!.includes('dryRun') || !url!.includes('/secrets') || ++writes < fatal)
+        return undefined;
       if (writes === fatal) process.kill(-child.pid!, 'SIGKILL');
       return 'hang';
     });
-    const child = spawn(BINARY, ['upgrade', name, chart, ...flags], {
+    const child = spawn(PROGRAM, ['upgrade', name, chart, ...flags], {
       env: cluster.user.env,
       detached: true,
       stdio: 'ignore',
     });
     expect(await once(child, 'exit')).toEqual([null, 'SIGKILL']);
     await ok(run('fixup', 'upgrade', name, chart));
-    expect(await history()).toEqual(['superseded', 'superseded', 'deployed']);
+    expect(await history()).toEqual(['superseded', 'deployed']);
     expect((await cluster.user.live(`ingress/${name}`)).metadata.uid).toBe(uid);
   });
 });

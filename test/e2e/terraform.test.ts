@@ -108,6 +108,14 @@ describe('the Helm provider', () => {
     ]);
   });
 
+  it('takes two config files', async () => {
+    const folder = folderWith({ policy: 'label: {team: web, tier: a}', chart: 'label: {tier: b}\nnamespace: layers' });
+    const apply = await releaseOf('3.1.2', 'layers', [configMap('layers')]);
+    await ok(apply(['--config', `${folder}/policy`, '--config', `${folder}/chart`]));
+    const { metadata } = await cluster.user.live('configmap/layers', 'layers');
+    expect(metadata.labels).toMatchObject({ team: 'web', tier: 'b' });
+  });
+
   it('refuses, on 3.0.1, to move a volume claim that has strayed', async () => {
     const { user, server } = cluster;
     const apply = await releaseOf('3.0.1', 'claims', [claim('strayed')]);
@@ -133,6 +141,17 @@ describe('the Helm provider', () => {
     await ok(apply(['-n', 'split', '--protect']));
     await ok(apply(['-n', 'split', '--crds=omit', '--no-guard']));
     expect(await cluster.user.live('crd/widgets.split.example')).toBeDefined();
+  });
+
+  it('deletes no claim when --move is taken away', async () => {
+    const { user } = cluster;
+    const inDefault = (name: string) => ({ name, namespace: 'default' });
+    const apply = await releaseOf('3.1.2', 'moved', [claim(inDefault('moved')), configMap(inDefault('moved'))]);
+    await ok(apply(['-n', 'moved', '--move=default', '--no-guard']));
+    const { uid } = (await user.live('pvc/moved', 'moved')).metadata;
+    await ok(apply(['-n', 'moved']));
+    expect((await user.live('pvc/moved', 'moved'))?.metadata.uid).toBe(uid);
+    expect(await user.live('configmap/moved', 'moved')).toBeUndefined();
   });
 
   it.for([

@@ -114,9 +114,9 @@ it('keeps what --protect has marked, prunes the rest, and ends Synced', async ()
   const { application } = applicationFor('kept', chart);
   const drops = ['PersistentVolumeClaim/data', 'Namespace/extra', 'ConfigMap/plain'].map((each) => `--drop=${each}`);
   await argoCd.sync(application(withArgs('--strict')));
-  // --protect marks nothing that the same sync leaves out, so it must not end the warning.
-  expect(await errorOf(application(withArgs('--strict', '--protect', ...drops)))).toMatch(
-    /prunes would delete.*PersistentVolumeClaim.*sync once with --protect.*add --no-guard/,
+  // --protect marks nothing that the same sync leaves out, so it must not end the refusal.
+  expect(await errorOf(application(withArgs('--protect', ...drops)))).toMatch(
+    /refused: a sync that prunes would delete.*PersistentVolumeClaim.*sync once with --protect.*add --no-guard/,
   );
   await argoCd.sync(application(withArgs('--strict', '--protect')));
   await argoCd.sync(application(withArgs('--strict', '--no-guard', ...drops)));
@@ -127,12 +127,21 @@ it('keeps what --protect has marked, prunes the rest, and ends Synced', async ()
   expect(live.map(Boolean)).toEqual([true, true, false]);
 });
 
-it('warns of no CRD but one that Argo CD does prune', async () => {
+it('prunes no claim when --move is taken away', async () => {
+  const inDefault = { name: 'moved', namespace: 'default' };
+  const { application } = applicationFor('moved', chartOf([claim(inDefault), configMap(inDefault)]));
+  await argoCd.sync(application(withArgs('--move=default', '--no-guard')));
+  await argoCd.sync(application(withArgs()));
+  const live = await Promise.all(['pvc/moved', 'configmap/moved'].map((each) => argoCd.user.live(each, 'moved')));
+  expect(live.map(Boolean)).toEqual([true, false]);
+});
+
+it('refuses to omit no CRD but one that Argo CD does prune', async () => {
   const misplaced = crd('pruned.example').replace('metadata:\n', 'metadata:\n  namespace: crds\n');
   const { application } = applicationFor('crds', chartOf([crd('left.example'), misplaced, configMap('stays')]));
   await argoCd.sync(application(withArgs('--quiet')));
-  const error = await errorOf(application(withArgs('--strict', '--crds=omit')));
-  await argoCd.sync(application(withArgs('--crds=omit')));
+  const error = await errorOf(application(withArgs('--crds=omit')));
+  await argoCd.sync(application(withArgs('--crds=omit', '--no-guard')));
   expect(await argoCd.user.live('crd/widgets.left.example')).toBeDefined();
   expect(await argoCd.user.live('crd/widgets.pruned.example')).toBeUndefined();
   expect(error).toContain('widgets.pruned.example');

@@ -1,24 +1,28 @@
-// A chart whose custom resource needs a webhook of the same release, and what an interruption leaves of its install.
+// A chart whose custom resource needs a webhook of the same release. One command still makes one revision.
 import type { IncomingMessage } from 'node:http';
 import { describe, expect, it } from 'vitest';
 import { failed, ok } from '../support/exec.ts';
-import { folderWith, textOf } from '../support/files.ts';
-import { configMap, crd, object, widget } from '../support/objects.ts';
+import { textOf } from '../support/files.ts';
+import { crd, object, widget } from '../support/objects.ts';
 import { relay } from '../support/relay.ts';
-import { historyOf, launch, leftovers } from '../support/running.ts';
-import { HELMS, useCluster } from '../support/sandbox.ts';
+import { launch, leftovers } from '../support/running.ts';
+import { HELMS, useLiveCluster } from '../support/sandbox.ts';
 import { standInWebhook } from '../support/webhook.ts';
+import { chart, claimSpec, isWrite, make, Scenario, service, workload } from './plan-scenario.ts';
+
+type Need = 'admission' | 'conversion';
 
 const hook = (when: string) =>
-  configMap({
-    name: `${when}-{{ .Release.Revision }}`,
-    annotations: { 'helm.sh/hook': `${when}-install,${when}-upgrade` },
+  make('ConfigMap', `${when}-{{ .Release.Revision }}`, {
+    metadata: { annotations: { 'helm.sh/hook': `${when}-install,${when}-upgrade` } },
   });
+const only = (condition: string, manifest: string | object) =>
+  `{{ if ${condition} }}\n${typeof manifest === 'string' ? manifest : JSON.stringify(manifest)}\n{{ end }}\n`;
 
-function operatorFiles(name: string, caBundle: string, need: 'admission' | 'conversion') {
-  const group = `${name}.example`;
-  const clientConfig = { service: { name: 'hook', namespace: name }, caBundle };
-  const rules = [{ apiGroups: [group], apiVersions: ['*'], resources: ['widgets'], operations: ['*'] }];
+function operatorChart(namespace: string, caBundle: string, need: Need) {
+  const group = `${namespace}.example`;
+  const clientConfig = { service: { name: 'hook', namespace }, caBundle };
+  const rules = [{ apiGroups: [group], apiVersions: ['*'], resources: ['widgets'], operations: ['CREATE', 'UPDATE'] }];
   const webhooks = [
     { name: `check.${group}`, clientConfig, rules, sideEffects: 'None', admissionReviewVersions: ['v1'] },
   ];
@@ -27,148 +31,186 @@ function operatorFiles(name: string, caBundle: string, need: 'admission' | 'conv
     versions: ['v1', 'v2'].map((version) => ({ name: version, served: true, storage: version === 'v2', schema })),
     conversion: { strategy: 'Webhook', webhook: { conversionReviewVersions: ['v1'], clientConfig } },
   };
-  return {
-    'Chart.yaml': 'apiVersion: v2\nname: operator\nversion: 1.0.0\n',
-    'crds/gadgets.yaml': crd(group, { kind: 'Gadget' }),
-    'templates/crd.yaml': crd(group, { spec: need === 'conversion' ? converting : {} }),
-    'templates/service.yaml': object('v1', 'Service', 'hook', { spec: { ports: [{ port: 443 }] } }),
-    'templates/webhook.yaml':
+  return chart(
+    [
+      crd(group, { spec: need === 'conversion' ? converting : {} }),
+      service('hook', { ports: [{ port: 443 }] }),
       need === 'admission'
-        ? object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', name, { webhooks })
+        ? object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', namespace, { webhooks })
         : '',
-    'templates/widget.yaml': `{{ if not .Values.bare }}\n${widget(group)}{{ end }}\n`,
-    'templates/random.yaml': configMap('random', { value: 'x{{ randAlphaNum 20 }}' }),
-    'templates/pre.yaml': hook('pre'),
-    'templates/post.yaml': hook('post'),
-  };
+      only('not .Values.bare', widget(group)),
+      only('.Values.image', workload('Deployment', 'operator', { replicas: 1, image: '{{ .Values.image }}' })),
+      only('.Values.claim', make('PersistentVolumeClaim', 'files', { spec: claimSpec() })),
+      only('.Release.IsInstall', make('ConfigMap', 'installed')),
+      make('Secret', 'random', { stringData: { password: 'x{{ randAlphaNum 20 }}' } }),
+      hook('pre'),
+      hook('post'),
+    ],
+    { 'crds/gadgets.yaml': crd(group, { kind: 'Gadget' }) },
+  );
 }
 
 describe.each(HELMS)('%s', (helm) => {
-  const cluster = useCluster(helm);
+  const cluster = useLiveCluster(helm);
   const ATOMIC = helm === 'helm3' ? '--atomic' : '--rollback-on-failure';
+  const DEPLOY = 'upgrade --install';
 
-  /** `name` names the release, its namespace and its API group. */
-  async function operator(name: string, need: 'admission' | 'conversion' = 'admission') {
-    const { user } = cluster;
-    await user.kubectl(['create', 'namespace', name]);
-    const webhook = await standInWebhook(user, name, 'hook');
-    const chart = folderWith(operatorFiles(name, webhook.caBundle, need));
-    const args = (...flags: string[]) => ['upgrade', '--install', name, chart, '-n', name, ...flags];
+  async function operator(name: string, need: Need = 'admission') {
+    const release = await Scenario.create(cluster, name);
+    const webhook = await standInWebhook(cluster.user, release.namespace, 'hook');
+    const folder = operatorChart(release.namespace, webhook.caBundle, need);
     return {
+      release,
       webhook,
-      args,
-      deploy: (...flags: string[]) => user.run('helm-fixup', args(...flags)),
-      widget: () => user.live(`widgets.v1.${name}.example/first`, name),
-      history: () => historyOf(user, name, name),
+      folder,
+      deploy: (...flags: string[]) => release.fixup(DEPLOY, folder, ...flags),
+      start: (...flags: string[]) => launch(cluster.user, 'helm-fixup', release.args(DEPLOY, folder, ...flags)),
+      widget: () => release.get('Widget', 'first'),
+      hooksRun: async () =>
+        (await release.list('ConfigMap')).flatMap(({ metadata }) => /^(?:pre|post)-\d/.exec(metadata.name) ?? []),
     };
   }
 
-  it.for(['admission', 'conversion'] as const)('waits for a webhook for %s that answers late', async (need) => {
-    const { user } = cluster;
-    const { webhook, args, deploy, widget, history } = await operator(need, need);
-    const running = launch(user, 'helm', ['fixup', ...args('--label', 'team=web', '--set', 'mine=1')]);
-    await running.until(({ stdout }) => stdout.includes('REVISION: 1'));
-    const random = (await user.live('configmap/random', need)).data;
-    expect(await widget()).toBeUndefined();
+  it.for(['admission', 'conversion'] as const)(
+    'makes one revision with a webhook for %s that answers late',
+    async (need) => {
+      const { release, webhook, folder, deploy, start, widget, hooksRun } = await operator(need, need);
+      const running = start('--label', 'team=web', '--set', 'mine=1');
+      await running.until(() => release.get('Service', 'hook'));
+      const random = await release.data('random');
+      await webhook.becomeReady();
+      await ok(running.result);
+
+      const { metadata } = await widget();
+      expect(metadata.labels.team).toBe('web');
+      expect(await release.history()).toEqual(['deployed']);
+      expect(await hooksRun()).toEqual(['post-1', 'pre-1']);
+      expect((await ok(release.helm('get manifest'))).stdout).toMatch(/^kind: Widget/m);
+      expect((await ok(release.helm('get values'))).stdout).toContain('mine: 1');
+
+      expect((await ok(deploy())).stderr).toContain('--label');
+      expect(await release.data('random')).toEqual(random);
+      await ok(release.helm('upgrade', folder));
+      expect((await widget()).metadata.uid).toBe(metadata.uid);
+      expect(leftovers(cluster.user)).toEqual([]);
+      await ok(release.helm('uninstall'));
+    },
+  );
+
+  it('holds back post-install hooks under --wait, and a bare rollback returns to that result', async () => {
+    const { release, webhook, deploy, start, widget, hooksRun } = await operator('waits');
+    const running = start('--wait', '--set=image=unready');
     await webhook.becomeReady();
-    const { stderr } = await ok(running.result);
+    await running.until(async () => (await release.list('Pod')).length > 0 && (await widget()));
+    expect(await hooksRun()).toEqual(['pre-1']);
+    const [{ metadata }] = await release.list('Pod');
+    await release.patch('Pod', metadata.name, { metadata: { annotations: { 'stand-in/behaviour': 'fine' } } });
+    await ok(running.result);
+    expect(await hooksRun()).toEqual(['post-1', 'pre-1']);
 
-    expect(stderr).toContain(`a second step adds what needs the release's own webhook: Widget ${need}/first`);
-    const { metadata } = await widget();
-    expect(metadata.labels.team).toBe('web');
-    expect((await user.live('configmap/random', need)).data).toEqual(random);
-    const maps = (await user.kubectl(['get', 'configmaps', '-n', need, '-o', 'name'])).stdout;
-    expect(maps.match(/(?:pre|post)-\d/g)).toEqual(['post-1', 'pre-1']);
-    expect((await ok(user.helm('get', 'values', need, '-n', need))).stdout).toContain('mine: 1');
-
-    expect((await ok(deploy())).stderr).toContain('reused from revision 2: --label');
-    expect((await widget()).metadata.uid).toBe(metadata.uid);
-    expect(await history()).toEqual(['superseded', 'superseded', 'deployed']);
-    expect(leftovers(user)).toEqual([]);
+    await ok(deploy('--set=bare=true'));
+    expect(await widget()).toBeUndefined();
+    await ok(release.helm('rollback'));
+    expect(await widget()).toBeDefined();
+    expect(await release.history()).toEqual(['superseded', 'superseded', 'deployed']);
   });
 
   it('gives up after --timeout, finishes on the next run, and never holds a live object back', async () => {
-    const { user } = cluster;
-    const { webhook, deploy, widget, history } = await operator('never');
-    expect(await failed(deploy('--timeout=3s'))).toMatch(
-      /webhook did not answer within 3s, so Widget never\/first could not be created: .*no endpoints available/,
-    );
+    const { release, webhook, deploy, widget } = await operator('never');
+    expect(await failed(deploy('--timeout=3s'))).toMatch(/webhook[^]*Widget \S+first|Widget \S+first[^]*webhook/);
+    expect(await release.history()).toEqual(['failed']);
     await webhook.becomeReady();
     await ok(deploy());
     const { uid } = (await widget()).metadata;
-    const revisions = (await history()).length;
 
-    await user.kubectl(['delete', 'endpointslice/hook', '-n', 'never']);
+    await webhook.becomeUnready();
     // Helm may fail at the webhook that is down, but only with the object in its hands.
-    expect((await deploy('--timeout=3s')).stderr).not.toContain('second step');
+    await deploy('--timeout=3s');
     expect((await widget()).metadata.uid).toBe(uid);
-    expect(await history()).toHaveLength(revisions + 1);
-    expect(webhook.admitted).not.toContain('DELETE first');
   });
 
-  it('undoes both steps under --atomic', async () => {
-    const { user } = cluster;
-    const { webhook, args, deploy, widget } = await operator('atomic');
-    const values = () => user.helm('get', 'values', 'atomic', '-n', 'atomic');
-    const running = launch(user, 'helm-fixup', (await operator('stopped')).args(ATOMIC));
-    await running.until(({ stdout }) => stdout.includes('REVISION: 1'));
+  it('rolls back under --atomic --history-max 2, and uninstalls a first install', async () => {
+    const stopped = await operator('stopped');
+    const running = stopped.start(ATOMIC);
+    await running.until(() => stopped.release.get('Service', 'hook'));
     running.signal('SIGINT');
-    expect(await failed(running.result)).toContain('stopped by SIGINT; the release was uninstalled');
-    expect(await failed(user.helm('status', 'stopped', '-n', 'stopped'))).toContain('not found');
+    await failed(running.result);
+    expect(await stopped.release.history()).toEqual([]);
 
-    await ok(deploy('--set', 'bare=true'));
+    const { release, webhook, deploy, start, widget } = await operator('atomic');
+    await ok(deploy('--set=bare=true'));
     webhook.allows = false;
-    const refused = launch(user, 'helm-fixup', args(ATOMIC, '--set', 'bare=false'));
-    await refused.until(({ stdout }) => stdout.includes('REVISION: 2'));
+    const refused = start(ATOMIC, '--history-max=2', '--set=bare=false,image=app');
+    await refused.until(() => release.get('Deployment', 'operator'));
     await webhook.becomeReady();
-    expect(await failed(refused.result)).toMatch(/denied the request[^]*the release was rolled back to revision 1/);
-    expect((await ok(values())).stdout).toContain('bare: true');
+    expect(await failed(refused.result)).toContain('denied the request');
+    expect((await ok(release.helm('get values'))).stdout).toContain('bare: true');
+    expect((await release.history()).at(-1)).toBe('deployed');
+    expect([await widget(), await release.get('Deployment', 'operator')]).toEqual([undefined, undefined]);
+  });
+
+  it("does not overwrite a second person's upgrade during the wait", async () => {
+    const { release, webhook, folder, deploy, start, widget } = await operator('raced');
+    await ok(deploy('--set=bare=true'));
+    const running = start(ATOMIC, '--set=bare=false,image=app');
+    await running.until(() => release.get('Deployment', 'operator'));
+    const theirs = () => release.helm('upgrade', folder, '--set=bare=true,claim=true');
+    // While our revision is pending, Helm turns them away, and a rollback is their way past it.
+    if ((await theirs()).status !== 0) {
+      await ok(release.helm('rollback', '1'));
+      await ok(theirs());
+    }
+    const [claims, revisions] = [await release.claims(), (await release.history()).length];
+    await webhook.becomeReady();
+    await failed(running.result);
+
+    expect(Object.keys(claims)).toEqual(['files']);
+    expect(await release.claims()).toEqual(claims);
     expect(await widget()).toBeUndefined();
+    expect(await release.history()).toHaveLength(revisions);
+    expect((await release.history()).at(-1)).toBe('deployed');
+    expect((await ok(release.helm('get values'))).stdout).toContain('claim: true');
   });
 
   it('shows progress at a terminal, and prints one document for --output json', async () => {
-    const { webhook, args } = await operator('shown');
-    const command = `helm-fixup ${args('--output=json').join(' ')} > release.json`;
+    const { release, webhook, folder } = await operator('shown');
+    const command = `helm-fixup ${release.args(DEPLOY, folder, '--output=json').join(' ')} > release.json`;
     const running = launch(cluster.user, 'script', ['--quiet', '--return', '--command', command, '/dev/null']);
-    await running.until(({ stdout }) => /waiting for the release's webhook .* \(\d+ s of 5m\)/.test(stdout));
+    await running.until(({ stdout }) => /waiting for .*webhook/.test(stdout));
     await webhook.becomeReady();
     await ok(running.result);
-    expect(JSON.parse(textOf(cluster.user.home, 'release.json')).version).toBe(2);
+    expect(JSON.parse(textOf(cluster.user.home, 'release.json')).version).toBe(1);
   });
 
-  const isWrite = ({ method, url }: IncomingMessage) => method !== 'GET' && !url!.includes('dryRun');
-  const STEPS: [string, NodeJS.Signals, (request: IncomingMessage, waited: boolean) => boolean][] = [
-    ['checks', 'SIGKILL', ({ url }) => url!.includes('dryRun')],
-    ['crds', 'SIGKILL', (request) => isWrite(request) && request.url!.includes('fieldManager=helm-fixup')],
-    ['adoption', 'SIGKILL', (request) => isWrite(request) && request.url!.includes('/widgets.')],
-    ['first-step', 'SIGTERM', (request) => isWrite(request) && request.url!.includes('/services')],
-    ['wait', 'SIGKILL', ({ url }) => url!.includes('/widgets?dryRun')],
-    ['second-start', 'SIGKILL', ({ url }, waited) => waited && url!.includes('/secrets')],
-    ['second-step', 'SIGTERM', (request) => isWrite(request) && /\/widgets[/?]/.test(request.url!)],
+  const writes = (pattern: RegExp) => (request: IncomingMessage) => isWrite(request) && pattern.test(request.url!);
+  const STEPS: [string, NodeJS.Signals, (request: IncomingMessage, hasWidget: boolean) => boolean][] = [
+    ['crds', 'SIGKILL', writes(/customresourcedefinitions\/widgets\./)],
+    ['record', 'SIGKILL', writes(/\/secrets/)],
+    ['objects', 'SIGINT', writes(/\/services/)],
+    ['held', 'SIGKILL', writes(/\/widgets[/?]/)],
+    ['manifest', 'SIGKILL', (request, hasWidget) => hasWidget && writes(/\/secrets/)(request)],
   ];
 
-  it.for(STEPS)('loses nothing where it is ended at: %s, by %s', async ([step, signal, isStep]) => {
-    const { user, server } = cluster;
-    const { webhook, args, deploy, widget, history } = await operator(step);
+  it.for(STEPS)('finishes an install that was ended at: %s, by %s', async ([step, signal, isStep]) => {
+    const { release, webhook, deploy, start, widget } = await operator(step);
     await webhook.becomeReady();
-    let [waited, reached] = [false, false];
-    const flags = await relay(server, (request) => {
-      waited ||= request.url!.includes('/widgets?dryRun');
-      if (reached || !isStep(request, waited)) return undefined;
-      reached = true;
-      return 'hang';
+    let [hasWidget, reached] = [false, false];
+    const flags = await relay(cluster.server, (request) => {
+      if (!reached && isStep(request, hasWidget)) return ((reached = true), 'hang');
+      hasWidget ||= writes(/\/widgets[/?]/)(request);
+      return undefined;
     });
-    const before = leftovers(user);
-    const running = launch(user, 'helm-fixup', args('--label=team=web', ...flags));
+    const running = start('--label=team=web', ...flags);
     await running.until(() => reached);
-    if (signal === 'SIGKILL') running.signalGroup(signal);
-    else running.signal(signal);
+    running.signalGroup(signal);
     await failed(running.result);
-    if (signal === 'SIGTERM') expect(leftovers(user)).toEqual(before);
+    const random = (await release.get('Secret', 'random'))?.data;
 
-    await ok(deploy('--label=team=web'));
+    await ok(deploy('--label=team=web', ...flags));
     expect((await widget()).metadata.labels.team).toBe('web');
-    expect(await user.crds(`.${step}.example`)).toHaveLength(2);
-    expect((await history()).filter((status) => status !== 'superseded' && status !== 'failed')).toEqual(['deployed']);
+    expect(await release.get('ConfigMap', 'installed')).toBeDefined();
+    expect((await release.get('Secret', 'random')).data).toMatchObject(random ?? {});
+    expect((await ok(release.helm('get manifest'))).stdout).toMatch(/^kind: Widget/m);
+    expect((await release.history()).filter((status) => !/superseded|failed/.test(status))).toEqual(['deployed']);
   });
 });

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { BINARY } from '../../scripts/support/paths.ts';
+import { PROGRAM } from '../../scripts/support/paths.ts';
 import { assertPrivateNetwork } from '../../scripts/support/private-network.ts';
 import { tool } from '../../scripts/support/tools.ts';
 import { ok } from '../support/exec.ts';
@@ -24,7 +24,7 @@ afterAll(() => witnesses.stop());
  * it, under Helm's name and with Helm's command line, whose first word names this script.
  */
 const STAND_IN = `const input = ${JSON.stringify(crd('a.example'))};
-const { status, stderr } = require('child_process').spawnSync(${JSON.stringify(BINARY)}, ['--crds=apply'], { input });
+const { status, stderr } = require('child_process').spawnSync(${JSON.stringify(PROGRAM)}, ['--crds=apply'], { input });
 process.stderr.write(stderr);
 process.exitCode = status;`;
 

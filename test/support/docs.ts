@@ -5,13 +5,15 @@ import { ROOT } from '../../scripts/support/paths.ts';
 import { wordsOf } from './exec.ts';
 import { textOf } from './files.ts';
 
-export const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((name) =>
-  name.endsWith('.md'),
-);
+/** The README comes first. */
+export const PAGES = [
+  'README.md',
+  ...readdirSync(ROOT).filter((name) => name !== 'README.md'),
+  ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
+].filter((name) => name.endsWith('.md'));
 
 /** The fenced blocks of a page, each with the comment on the line before it. */
-function blocksOf(page: string) {
-  const text = textOf(ROOT, page);
+function blocksOf(page: string, text = textOf(ROOT, page)) {
   return [...text.matchAll(/^(?: *<!-- (.*) -->\n+)?( *)```(\w*)\n([^]*?)^\2```$/gm)].map((match) => {
     const [whole, comment = '', indent, language, body] = match;
     return {
@@ -23,6 +25,22 @@ function blocksOf(page: string) {
       leadsOn: /^\s*```/.test(text.slice(match.index + whole.length)),
     };
   });
+}
+
+/** Blocks in these languages hold data or messages. */
+const NOT_COMMANDS = ['yaml', 'json', 'text', 'diff', 'hcl', 'dockerfile', 'ts'];
+const LOOKS_LIKE_COMMAND = /^(?:\$|helm|helm-fixup|helmfile|kubectl|npm|npx|terraform|tofu|docker|git) /m;
+
+/** Where a page shows a command that no test would run, and gives no reason for that. */
+export function unrunCommandsOf(page: string, text = textOf(ROOT, page)) {
+  const blocks = blocksOf(page, text);
+  const unrun = blocks.filter(({ comment, language, body }) => {
+    if (comment.startsWith('not run')) return !/^not run: \S.{9,}/.test(comment);
+    if (language === 'console') return !body.startsWith('$ ');
+    return language !== 'sh' && (!NOT_COMMANDS.includes(language) || LOOKS_LIKE_COMMAND.test(body));
+  });
+  const hasOddFence = (text.match(/^[ >]*(?:```|~~~)/gm) ?? []).length !== 2 * blocks.length;
+  return [...unrun.map(({ where }) => where), ...(hasOddFence ? [`${page}: a fence that the tests cannot read`] : [])];
 }
 
 /** An input, and the output or the message that the page shows for it. */

@@ -1,9 +1,11 @@
 import { tool } from '../../scripts/support/tools.ts';
 import { exec, ok } from './exec.ts';
 
+export const READ_LOCALLY = ['patch', '--local', '--type', 'merge', '-p', '{}', '-o', 'json'];
+
 /** The objects of a stream as Kubernetes' own YAML reader sees them. It needs no cluster. */
 export async function kubectlReads(manifests: string | Buffer): Promise<any[]> {
-  const args = ['patch', '--local', '-f', '-', '--type', 'merge', '-p', '{}', '-o', 'json'];
+  const args = [...READ_LOCALLY, '-f', '-'];
   return jsonObjects((await ok(exec(tool('kubectl'), args, { input: manifests }))).stdout);
 }
 
@@ -26,3 +28,7 @@ export function differences(before: any, after: any, path: Difference['path'] = 
     differences(before[key], after[key], [...path, Array.isArray(before) ? Number(key) : key]),
   );
 }
+
+/** What the server makes up anew for each request. */
+export const isGenerated = ({ path }: Difference) =>
+  /uid|creationTimestamp|clusterIP|nodePort|healthCheckNodePort/.test(path.join('/'));

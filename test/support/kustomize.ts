@@ -1,5 +1,5 @@
 // One kustomization through the real kustomize and through us. kubectl reads both outputs.
-import { sortBy } from 'lodash-es';
+import { isPlainObject, mapValues, sortBy } from 'lodash-es';
 import { stringify } from 'yaml';
 import { tool } from '../../scripts/support/tools.ts';
 import { DEFAULT_FIXES } from '../../src/fixes/index.ts';
@@ -30,6 +30,19 @@ export const runKustomize = (input: string, fields: object, files: Files = {}) =
 
 export const runOurs = (input: string, fields: object, files: Files = {}) =>
   fixup([...ONLY_PATCHES, '--kustomize', folderWith(filesOf(fields, files))], input);
+
+const MERGED =
+  /^(?:(?:initC|c)ontainers|env|ports|volumes|volumeMounts|(?:imagePullS|s)ecrets|webhooks|hostAliases|topologySpreadConstraints)$/;
+
+/** kustomize moves the items that a merge names, so the order of such a list is not compared with it. */
+export function withListsSorted(value: any, key = ''): any {
+  if (isPlainObject(value)) return mapValues(value, (below, name) => withListsSorted(below, name));
+  if (!Array.isArray(value)) return value;
+  const items = value.map((item) => withListsSorted(item));
+  const nameOf = (item: any) =>
+    String(item?.mountPath ?? item?.containerPort ?? item?.port ?? item?.ip ?? item?.topologyKey ?? item?.name);
+  return MERGED.test(key) ? sortBy(items, nameOf, 'protocol', 'whenUnsatisfiable') : items;
+}
 
 /** Sorted, since kustomize has an order of its own and Helm sorts again. */
 export async function objectsOf(run: ReturnType<typeof runOurs>) {

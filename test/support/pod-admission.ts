@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { request } from 'node:https';
 import { text } from 'node:stream/consumers';
-import { TOKENS, type ApiServer } from '../../scripts/support/api-server.ts';
+import { TOKENS, type ServerAddress } from '../../scripts/support/server-address.ts';
 import { exec, ok } from './exec.ts';
 
 export const WARN_RESTRICTED = 'pod-security.kubernetes.io/warn=restricted';
@@ -17,7 +17,7 @@ export function podOf(object: any) {
 }
 
 /** A dry run in a namespace that has WARN_RESTRICTED. kubectl would not say which object a warning is about. */
-export function admit(server: ApiServer, namespace: string, object: any) {
+export function admit(server: ServerAddress, namespace: string, object: any) {
   const group = object.apiVersion === 'v1' ? 'api' : 'apis';
   const url = `${server.url}/${group}/${object.apiVersion}/namespaces/${namespace}/${object.kind.toLowerCase()}s?dryRun=All`;
   const headers = { authorization: `Bearer ${TOKENS.admin}`, 'content-type': 'application/json' };

@@ -6,9 +6,9 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { isEqual } from 'lodash-es';
 import { afterAll, beforeAll, vi } from 'vitest';
-import { ApiServer } from '../../scripts/support/api-server.ts';
 import { assertPrivateNetwork } from '../../scripts/support/private-network.ts';
 import { tool } from '../../scripts/support/tools.ts';
+import { borrowServer, type BorrowedServer } from './borrowed-server.ts';
 import { example, folderWith, textOf } from './files.ts';
 import { object, stream } from './objects.ts';
 import { Sandbox } from './sandbox.ts';
@@ -50,7 +50,7 @@ async function listening(port: number) {
 export class ArgoCd {
   /** Has the Helm that this Argo CD comes with, which its native sources use. */
   user!: Sandbox;
-  private server: ApiServer | undefined;
+  private server: BorrowedServer | undefined;
   private readonly parts: ChildProcess[] = [];
   private readonly logs = folderWith();
   /** Not below the test's own folder, since a socket's path has room for about 100 bytes. */
@@ -59,7 +59,7 @@ export class ArgoCd {
   async start() {
     assertPrivateNetwork();
     this.sockets = mkdtempSync('/tmp/argocd-');
-    this.server = await ApiServer.start();
+    this.server = await borrowServer();
     this.user = await Sandbox.create('helm3', this.server, null);
     const { user } = this;
     const first = stream(object('v1', 'Namespace', 'argocd'), openCrd('Application'), openCrd('AppProject'));

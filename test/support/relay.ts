@@ -5,7 +5,7 @@ import https from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { TOKENS, type ApiServer } from '../../scripts/support/api-server.ts';
+import { TOKENS, type ServerAddress } from '../../scripts/support/server-address.ts';
 import { folderWith } from './files.ts';
 
 /** A server on loopback for the length of one test. Gives its `host:port`. */
@@ -20,7 +20,10 @@ export async function serve(listener: http.RequestListener) {
 type Verdict = number | 'hang' | undefined;
 
 /** A relay in front of the real API server, for a test that must act at one request. Gives the flags that name it. */
-export async function relay(server: ApiServer, judge: (request: http.IncomingMessage) => Verdict | Promise<Verdict>) {
+export async function relay(
+  server: ServerAddress,
+  judge: (request: http.IncomingMessage) => Verdict | Promise<Verdict>,
+) {
   const ca = readFileSync(server.caFile);
   const address = await serve(async (request, response) => {
     const verdict = await judge(request);

@@ -1,11 +1,13 @@
 import { copyFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { afterAll, beforeAll, vi } from 'vitest';
-import { ApiServer } from '../../scripts/support/api-server.ts';
-import { BINARY, isolatedEnv } from '../../scripts/support/paths.ts';
+import { afterAll, beforeAll } from 'vitest';
+import { isolatedEnv, LESS_GO_GC, PROGRAM } from '../../scripts/support/paths.ts';
+import type { ServerAddress } from '../../scripts/support/server-address.ts';
 import { tool } from '../../scripts/support/tools.ts';
+import { borrowServer, type BorrowedServer } from './borrowed-server.ts';
 import { exec, ok, type ExecOptions } from './exec.ts';
 import { folderWith } from './files.ts';
+import { crdNames, liveObject, untilServed } from './live-objects.ts';
 
 export const HELMS = ['helm3', 'helm4'] as const;
 export type HelmName = (typeof HELMS)[number] | 'helm4.1.0';
@@ -19,11 +21,14 @@ export class Sandbox {
   readonly bin = join(this.home, 'bin');
   readonly env: NodeJS.ProcessEnv = {
     ...isolatedEnv(this.home),
+    ...LESS_GO_GC,
     PATH: [this.bin, process.env.PATH].join(delimiter),
     TMPDIR: this.home,
   };
 
-  static async create(helm: HelmName, server?: ApiServer, program: string | null = BINARY) {
+  private server!: ServerAddress;
+
+  static async create(helm: HelmName, server?: ServerAddress, program: string | null = PROGRAM) {
     const sandbox = new Sandbox();
     const programs = {
       helm: tool(helm),
@@ -32,7 +37,7 @@ export class Sandbox {
       'helm-fixup': program,
     };
     for (const [name, path] of Object.entries(programs)) if (path) symlinkSync(path, join(sandbox.bin, name));
-    if (server) copyFileSync(server.kubeconfig, sandbox.env.KUBECONFIG!);
+    if (server) copyFileSync((sandbox.server = server).kubeconfig, sandbox.env.KUBECONFIG!);
     if (program) await ok(sandbox.run('helm-fixup', ['install-plugin', `--command-only=${helm === 'helm3'}`]));
     return sandbox;
   }
@@ -66,29 +71,17 @@ export class Sandbox {
 
   /** The live object, or undefined where it is absent, on its way out, or of a kind that is not served. */
   async live(object: string, namespace = 'default') {
-    const { stdout, stderr, status } = await this.run('kubectl', [
-      'get',
-      object,
-      '-n',
-      namespace,
-      '-o',
-      'json',
-      '--show-managed-fields',
-    ]);
-    if (status !== 0 && !/NotFound|doesn't have a resource type/.test(stderr)) throw new Error(stderr);
-    const found = status === 0 ? JSON.parse(stdout) : undefined;
+    const found = await liveObject(this.server, object, namespace);
     return found?.metadata.deletionTimestamp ? undefined : found;
   }
 
-  /** kubectl's own wait fails on a CRD that has no conditions yet, so it is tried again. */
   async established(...crds: string[]) {
-    const args = ['wait', '--for=condition=Established', ...crds.map((name) => `crd/${name}`)];
-    await vi.waitFor(() => this.kubectl(args), { timeout: 120_000, interval: 200 });
+    for (const name of crds) await untilServed(this.server, name);
   }
 
   /** The live CRDs whose name fits, as kubectl takes them. */
   async crds(pattern: string | RegExp) {
-    const names = (await this.kubectl(['get', 'crd', '-o', 'name'])).stdout.split('\n');
+    const names = (await crdNames(this.server)).map((name) => `customresourcedefinition.apiextensions.k8s.io/${name}`);
     return names.filter((name) => (typeof pattern === 'string' ? name.includes(pattern) : pattern.test(name)));
   }
 
@@ -100,11 +93,16 @@ export class Sandbox {
   }
 }
 
-/** A server and a sandbox for the enclosing `describe`. */
-export function useCluster(helm: HelmName, serverArgs: string[] = []) {
-  const cluster = {} as { server: ApiServer; user: Sandbox };
+/** An empty API server and a sandbox for the enclosing `describe`. With arguments, a server is started for it alone. */
+export const useCluster = (helm: HelmName, serverArgs: string[] = []) => use(helm, 'bare', serverArgs);
+
+/** The same, with the real controllers and a stand-in node. It needs the private network. */
+export const useLiveCluster = (helm: HelmName, serverArgs: string[] = []) => use(helm, 'live', serverArgs);
+
+function use(helm: HelmName, ...order: Parameters<typeof borrowServer>) {
+  const cluster = {} as { server: BorrowedServer; user: Sandbox };
   beforeAll(async () => {
-    cluster.server = await ApiServer.start(serverArgs);
+    cluster.server = await borrowServer(...order);
     cluster.user = await Sandbox.create(helm, cluster.server);
   });
   afterAll(() => cluster.server?.stop());

@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { assertPrivateNetwork } from '../../scripts/support/private-network.ts';
+import { KUBERNETES_MINOR } from '../../scripts/support/tools.ts';
 import { folderWith, textOf } from './files.ts';
 import { object } from './objects.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -24,7 +25,8 @@ export async function standInWebhook(user: Sandbox, namespace: string, service: 
     /** The admission requests that were no dry runs, as `CREATE first`. */
     admitted: [] as string[],
     allows: true,
-    becomeReady: () => user.kubectl(['apply', '-f', '-'], endpoints),
+    becomeReady: () => user.kubectl(['apply', '-f', '-'], KUBERNETES_MINOR < 34 ? endpoints : slice),
+    becomeUnready: () => user.kubectl(['delete', '-f', '-'], KUBERNETES_MINOR < 34 ? endpoints : slice),
   };
   const server = https.createServer(
     { key: textOf(folder, 'key'), cert: textOf(folder, 'cert') },
@@ -41,15 +43,23 @@ export async function standInWebhook(user: Sandbox, namespace: string, service: 
   );
   await once(server.listen(0, ADDRESS), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
-  const endpoints = object(
+  const { port } = server.address() as AddressInfo;
+  const slice = object(
     'discovery.k8s.io/v1',
     'EndpointSlice',
     { name: service, namespace, labels: { 'kubernetes.io/service-name': service } },
     {
       addressType: 'IPv4',
       endpoints: [{ addresses: [ADDRESS], conditions: { ready: true } }],
-      ports: [{ name: '', port: (server.address() as AddressInfo).port }],
+      ports: [{ name: '', port }],
     },
+  );
+  // An older API server looks a webhook up in these alone.
+  const endpoints = object(
+    'v1',
+    'Endpoints',
+    { name: service, namespace },
+    { subsets: [{ addresses: [{ ip: ADDRESS }], ports: [{ port }] }] },
   );
   return webhook;
 }

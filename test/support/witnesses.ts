@@ -79,7 +79,9 @@ export class Witnesses {
       });
       const refusal = { kind: 'Status', apiVersion: 'v1', status: 'Failure', code: 403, message: REACHED };
       // Helm asks for the version first, and does not repeat a refusal of that.
-      const [code, body] = /\/version\b/.test(url) ? [200, { major: '1', minor: '34' }] : [403, refusal];
+      const [code, body] = /\/version\b/.test(url)
+        ? [200, { major: '1', minor: '34', gitVersion: 'v1.34.0' }]
+        : [403, refusal];
       response.writeHead(code, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     };
   }

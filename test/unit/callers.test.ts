@@ -1,11 +1,7 @@
 // Who takes our output decides the namespace and what the guard sees. Real Helms are in test/e2e.
-import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { LAUNCHER } from '../../scripts/support/paths.ts';
 import { HelmCommandLine } from '../../src/helm/command-line.ts';
-import { exec, failed, ok } from '../support/exec.ts';
-import { folderWith, textOf } from '../support/files.ts';
+import { failed, ok } from '../support/exec.ts';
 import { fixup } from '../support/in-process.ts';
 import { claim, configMap, crd, deployment, namespace, stream, widget } from '../support/objects.ts';
 
@@ -33,13 +29,13 @@ describe("Helm's command line", () => {
     ['upgrade -i=false app chart -in=a', 'a'],
     ['upgrade --alsologtostderrthreshold 3 -v 2 --alsologtostderr app --log-dir -na chart', undefined],
   ] as const)('%s', ([words, wanted]) => {
-    const line = new HelmCommandLine(words.split(' '));
+    const line = HelmCommandLine.parse(words.split(' '));
     expect([line.verb, line.operands, line.value('namespace')]).toEqual(['upgrade', ['app', 'chart'], wanted]);
   });
 
   it('tells a dry run from none', () => {
     const flags = ['--dry-run', '--dry-run=server', '--dry-run=none', '--dry-run=false', '--debug'];
-    expect(flags.map((flag) => new HelmCommandLine(['install', flag]).isOn('dry-run'))).toEqual([
+    expect(flags.map((flag) => HelmCommandLine.parse(['install', flag]).isOn('dry-run'))).toEqual([
       true,
       true,
       false,
@@ -115,33 +111,5 @@ describe('the guard, with no cluster', () => {
     expect((await ok(run('--crds=omit', under(INSTALL.replace('install', 'template'))))).stderr).toContain(
       'a tool that prunes',
     );
-  });
-});
-
-describe('install-plugin', () => {
-  const install = (env: object) =>
-    exec(process.execPath, [LAUNCHER, 'install-plugin'], { env: { KUBECONFIG: process.env.KUBECONFIG, ...env } });
-
-  it("follows Helm's variables", async () => {
-    const home = folderWith();
-    const env = { HOME: home };
-    for (const [name, below] of [
-      ['XDG_DATA_HOME', 'helm/plugins'],
-      ['HELM_DATA_HOME', 'plugins'],
-      ['HELM_PLUGINS', ''],
-    ]) {
-      await ok(install(Object.assign(env, { [name]: join(home, name) })));
-      expect(textOf(home, name, below, 'helm-fixup/plugin.yaml')).toContain('postrenderer/v1');
-    }
-  });
-
-  it('replaces its own earlier link, and no plugin that it did not make', async () => {
-    const ours = folderWith({ 'helm-fixup/plugin.yaml': 'type: postrenderer/v1\n' });
-    symlinkSync('/gone', join(ours, 'helm-fixup/helm-fixup'));
-    await ok(install({ HELM_PLUGINS: ours }));
-    expect(textOf(ours, 'helm-fixup/helm-fixup')).toBe(textOf(LAUNCHER));
-    const theirs = folderWith({ 'helm-fixup/plugin.yaml': 'name: theirs\n' });
-    expect(await failed(install({ HELM_PLUGINS: theirs }))).toContain('did not make');
-    expect(textOf(theirs, 'helm-fixup/plugin.yaml')).toBe('name: theirs\n');
   });
 });

@@ -5,7 +5,7 @@ import * as v from 'valibot';
 import { describe, expect, it } from 'vitest';
 import { Client, type Request } from '../../src/cluster/client.ts';
 import { resolveTarget } from '../../src/cluster/kubeconfig.ts';
-import { runPlugin } from '../../src/system/plugin-process.ts';
+import { runProgram } from '../../src/system/programs.ts';
 import { failed } from '../support/exec.ts';
 import { folderWith } from '../support/files.ts';
 import { fixup } from '../support/in-process.ts';
@@ -21,7 +21,9 @@ async function kubeconfigFor(listener: RequestListener) {
 describe('a reply of the wrong shape', () => {
   const CLAIM = '/api/v1/namespaces/shop/persistentvolumeclaims/data';
   const RIGHT: Record<string, object> = {
-    '/apis': { groups: [] },
+    '/version': { gitVersion: 'v1.29.0' },
+    '/api': { kind: 'APIVersions' },
+    '/apis': { kind: 'APIGroupList', groups: [] },
     '/api/v1': {
       groupVersion: 'v1',
       resources: [{ name: 'persistentvolumeclaims', kind: 'PersistentVolumeClaim', namespaced: true }],
@@ -29,7 +31,7 @@ describe('a reply of the wrong shape', () => {
   };
 
   it.for([
-    ['/apis', '{}', 'has no valid groups'],
+    ['/apis', '{"kind":"APIGroupList"}', 'has no valid groups'],
     ['/apis', 'null', 'is no JSON object'],
     ['/apis', '<html>hunter2</html>', 'is no JSON object'],
     ['/api/v1', '{}', 'has no valid groupVersion'],
@@ -69,7 +71,7 @@ describe('a request', () => {
     [{}, 503, 'GET GET', 'done'],
     [{}, 0, 'GET GET', 'done'],
     [{}, 403, 'GET', 403],
-    [{ method: 'PATCH' }, 409, 'PATCH PATCH', 'done'],
+    [{ method: 'PATCH' }, 409, 'PATCH', 409],
     [{ method: 'PUT', retries: false }, 409, 'PUT', 409],
     [{ method: 'POST' }, 500, 'POST', 500],
     [{ method: 'POST' }, 0, 'POST', 'failed'],
@@ -82,16 +84,15 @@ describe('a request', () => {
 });
 
 describe('a credential plugin', () => {
-  const run = (script: string, signal = new AbortController().signal) =>
-    runPlugin('/bin/sh', ['-c', script], { env: { PATH: process.env.PATH }, cwd: '/' }, signal);
+  const run = (script: string, timeoutSeconds?: number) => runProgram('/bin/sh', ['-c', script], { timeoutSeconds });
 
   it('is ended at the deadline', async () => {
-    expect((await run('exec sleep 600', AbortSignal.timeout(50))).problem).toBe('gave no answer in time');
+    expect((await run('exec sleep 600', 0.05)).problem).toBe('gave no answer in 0.05 s');
   });
 
   it('may leave a process behind that holds its stderr', async () => {
     const { stdout, problem } = await run('sleep 600 > /dev/null & echo $!');
-    process.kill(Number(stdout.toString()));
     expect(problem).toBeUndefined();
+    process.kill(parseInt(stdout.toString()));
   });
 });

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { version } from '../../package.json';
 import { LAUNCHER } from '../../scripts/support/paths.ts';
-import { filterCommand } from '../../src/commands/filter/index.ts';
+import { filterCommand } from '../../src/commands/filter.ts';
 import { COMMANDS } from '../../src/commands/index.ts';
 import { failed, ok } from '../support/exec.ts';
 import { folderWith, textOf } from '../support/files.ts';
@@ -30,7 +30,7 @@ describe('flags', () => {
     [['--move old'], 'so write --flag=value'],
     [['--namespace='], 'the namespace is empty'],
     [['-n', 'Shop'], '"Shop" is not a valid namespace'],
-    [['-n', '--protect'], '-n needs a value'],
+    [['-n', '--protect'], '--namespace needs a value'],
     [['--protect=yes'], '--protect takes no value'],
     [['chart.yaml'], 'unexpected argument "chart.yaml"'],
     [['--crds=omitt'], 'Did you mean omit?'],

@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { ROOT } from '../../scripts/support/paths.ts';
 import { FLAG_ROWS } from '../../src/config/flags.ts';
-import { reportedName } from '../../src/fixes/fix.ts';
 import { FIXES } from '../../src/fixes/index.ts';
 import { examplesOf, PAGES, unwrapped } from '../support/docs.ts';
 import { exec, ok } from '../support/exec.ts';
@@ -18,8 +17,8 @@ it.for(PAGES.flatMap(examplesOf))('the example at $where', async ({ args, input,
 
 it('every option and every fix has its row, and the README lists every page', () => {
   for (const [name] of FLAG_ROWS)
-    expect(textOf(ROOT, 'docs/options.md'), name).toMatch(new RegExp(`^\\| (\`-.\`, )?\`--${name}[ \`]`, 'm'));
-  for (const fix of FIXES) expect(textOf(ROOT, 'docs/fixes.md')).toContain(`| [${reportedName(fix)}](`);
+    expect(textOf(ROOT, 'docs/reference.md'), name).toMatch(new RegExp(`^\\| (\`-.\`, )?\`--${name}[ \`]`, 'm'));
+  for (const fix of FIXES) expect(textOf(ROOT, 'docs/repairs.md')).toContain(`| [${fix.name}](`);
   for (const page of PAGES.slice(1)) expect(textOf(ROOT, 'README.md')).toContain(`](${page})`);
 });
 

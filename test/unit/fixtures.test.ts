@@ -3,11 +3,10 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { ROOT } from '../../scripts/support/paths.ts';
-import { reportedName } from '../../src/fixes/fix.ts';
 import { FIXES } from '../../src/fixes/index.ts';
 import { wordsOf } from '../support/exec.ts';
 import { textOf } from '../support/files.ts';
-import { fixup } from '../support/in-process.ts';
+import { fixup, reported } from '../support/in-process.ts';
 
 const FOLDER = join(ROOT, 'test/fixtures');
 const names = readdirSync(FOLDER, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.txt'));
@@ -23,15 +22,19 @@ function read(name: string) {
 it.for(names)('%s', async (name) => {
   const { args, input, words } = read(name);
   const { status, stdout, stderr } = await fixup(words, input);
+  // Repairs are only summed up on stderr, so their own words come from the report.
+  const { warnings } = stderr.includes('helm-fixup: repaired:') ? await reported(words, input) : { warnings: [] };
+  const repairs = warnings.filter(({ message }) => !stderr.includes(message));
+  const inFull = repairs.map(({ path = [], message }) => `${path.join('.')}: ${message}\n`).join('');
   const output =
     stdout === input
       ? '== output: unchanged\n'
       : status === 0
         ? `== output\n${stdout}`
         : `== output: none, exit ${status}\n${stdout}`;
-  await expect(`== args\n${args}== input\n${input}${output}== stderr\n${stderr}`).toMatchFileSnapshot(
-    join(FOLDER, name),
-  );
+  await expect(
+    `== args\n${args}== input\n${input}${output}== stderr\n${stderr}${inFull && `== repairs in full\n${inFull}`}`,
+  ).toMatchFileSnapshot(join(FOLDER, name));
   if (status === 0 && !NOT_TWICE.test(name)) expect((await fixup(words, stdout)).stdout, 'a second run').toBe(stdout);
 });
 
@@ -46,11 +49,11 @@ it.for(names)('%s, as saved on Windows', async (name) => {
 });
 
 // add-sync-options runs only under "helm-fixup argocd", which needs Helm.
-it.for([...new Set(FIXES.map(reportedName))].filter((name) => name !== 'add-sync-options'))(
-  '%s has a case that it repairs and one that it leaves alone',
+it.for(FIXES.map(({ name }) => name).filter((name) => name !== 'add-sync-options'))(
+  '%s has a case that it acts on and one that it leaves alone',
   (fix) => {
     const texts = names.filter((name) => name.startsWith(fix)).map((name) => textOf(FOLDER, name));
-    expect(texts.some((text) => text.includes('== output\n'))).toBe(true);
+    expect(texts.some((text) => !text.includes('== output: unchanged\n'))).toBe(true);
     expect(texts.some((text) => text.includes('== output: unchanged\n'))).toBe(true);
   },
 );

@@ -1,4 +1,5 @@
 // Each row has the namespace depot, whose Service db moves too.
+import { mapValues } from 'lodash-es';
 import { describe, expect, it } from 'vitest';
 import { reported } from '../support/in-process.ts';
 import { object, stream } from '../support/objects.ts';
@@ -41,7 +42,11 @@ describe('a reference moves', () => {
     { dnsNames: ['*.db.depot'] },
     variable('STORE', 'db.depot'),
     variable('VAULT_K8S_NAMESPACE'),
-    variable('ROOK_CEPH_CLUSTER_NAMESPACE'),
+    ...['NAMESPACE', 'POD_NAMESPACE', 'MY_POD_NAMESPACE', 'WATCH_NAMESPACES', 'LOCK_NAMESPACE'].map((n) => variable(n)),
+    variable('SHOP_OPERATOR_NAMESPACE'),
+    variable('SHOP_KUBE_RESOURCES_NAMESPACE'),
+    variable('leaderElectionNamespace'),
+    { env: { POD_NAMESPACE: 'depot' } },
     args('--store', 'db.depot'),
     args('--watch-namespace', 'depot'),
     args('helm install --create-namespace --namespace depot app'),
@@ -81,6 +86,12 @@ describe('a look-alike stays, with a warning', () => {
     args('--vault-namespace=depot'),
     args('--metrics-namespace', 'depot'),
     variable('VAULT_NAMESPACE'),
+    ...['REDIS', 'SIDEKIQ', 'NEVER_HEARD_OF', 'REDIS_LOCK', 'K8S_REDIS', 'TRIPOD'].map((of) =>
+      variable(`${of}_NAMESPACE`),
+    ),
+    { env: { queueNamespace: 'depot' } },
+    { settings: { QUEUE_NAMESPACE: 'depot' } },
+    args('--redis-namespace=depot'),
     variable('OTEL_SERVICE_NAMESPACE'),
     variable('NAMESPACE_PREFIX'),
     { provider: { vault: { namespace: 'depot' } } },
@@ -95,7 +106,36 @@ describe('a look-alike stays, with a warning', () => {
     { triggers: [{ type: 'aws-cloudwatch', metadata: { namespace: 'depot' } }] },
   ])('%j', async (spec) => expect(await moved(spec)).toEqual(['warning']));
 
+  it.for([
+    ['ConfigMap', 'data'],
+    ['Secret', 'stringData'],
+  ])('a key of a %s, which envFrom makes a variable', async ([kind, map]) => {
+    const data = { QUEUE_NAMESPACE: 'depot', 'queue.namespace': 'depot', POD_NAMESPACE: 'depot' };
+    const input = object('v1', kind, { name: 'settings', namespace: 'other' }, { [map]: data });
+    const { changes, warnings } = await reported(['-n', 'shop', '--move=depot', '--no-guard'], input);
+    expect(changes.map(({ path }) => path[1])).toEqual(['POD_NAMESPACE']);
+    expect(warnings.map(({ path }) => path[1])).toEqual(['QUEUE_NAMESPACE', 'queue.namespace']);
+  });
+
   it("the spec.namespace of Vault's own operator", async () => {
     expect(await moved({ namespace: 'depot' }, 'secrets.hashicorp.com/v1beta1')).toEqual(['warning']);
   });
+});
+
+it("a Secret's base64 data moves as its stringData does, and a password stays unseen", async () => {
+  const values = (namespace: string) => ({
+    url: `postgres://app:pw@db.${namespace}.svc:5432/é`,
+    config: `peer = db.${namespace}:80\nquery = SELECT * FROM db.depot\n`,
+    password: 'depot',
+  });
+  const secretOf = (namespace: string) => {
+    const data = mapValues(values(namespace), (text) => Buffer.from(text).toString('base64'));
+    return object('v1', 'Secret', { name: 'login', namespace: 'other' }, { data });
+  };
+  const { stdout, warnings } = await reported(
+    ['-n', 'shop', '--move=depot', '--no-guard'],
+    stream(SERVICE, secretOf('depot')),
+  );
+  expect(stdout).toContain(secretOf('shop'));
+  expect(warnings.map(({ path }) => path)).toEqual([['data', 'config']]);
 });

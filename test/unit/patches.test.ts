@@ -72,7 +72,7 @@ describe('a fault has its file, line and cause', () => {
     ],
     ['patches:\n- path: p.yaml\n', 'k.yaml:2: cannot read p.yaml: no such file'],
     ['patches:\n- path: p.yaml\n', 'p.yaml is not UTF-8', { 'p.yaml': Buffer.from(MERGE, 'utf16le').fill(0xff, 0, 1) }],
-    ['patches:\n- path: p.yaml\n', 'k.yaml:2: the patch is empty', { 'p.yaml': '# Soon.\n' }],
+    ['patchesStrategicMerge:\n- p.yaml\n', 'k.yaml:2: the patch is empty', { 'p.yaml': '# Soon.\n' }],
     ['patches:\n- path: p.yaml\n', 'p.yaml:7: the key "apiVersion" is given twice', { 'p.yaml': MERGE + MERGE }],
     ['patches:\n- path: p\n  patch: q\n', 'k.yaml:2: the entry has both "patch" and "path"'],
     ['patches:\n- p.yaml\n', 'k.yaml:2: patches[0] is a string, not a map'],
@@ -85,8 +85,32 @@ describe('a fault has its file, line and cause', () => {
     ['images: []\npatchs: []\n', 'k.yaml:2: unknown key "patchs". Did you mean patches?'],
     ['images:\n- newTag: a\n', 'k.yaml:2: images[0].name is missing'],
     ['replicas:\n- name: web\n  count: two\n', 'k.yaml:3: replicas[0].count is not a whole number'],
-    ['\nconfigMapGenerator: []\n', 'k.yaml:2: the field "configMapGenerator" is not supported. Run the real kustomize'],
-    ['resources: [all.yaml, base]', 'k.yaml:1: resources[1] is a folder', { 'base/a': '' }],
+    [
+      '\nconfigMapGenerator: [{name: a}]\n',
+      'k.yaml:2: the field "configMapGenerator" is not supported. Only the real kustomize',
+    ],
+    ['resources: [all.yaml, base]', 'k.yaml:1: base holds no kustomization.yaml', { 'base/a': '' }],
+    ['resources: [bsae]', 'k.yaml:1: there is no folder bsae'],
+    ['bases: [base.v2]', 'k.yaml:1: there is no folder base.v2'],
+    ['resources: [a]', 'a/kustomization.yaml:1: a is a base of itself', { 'a/kustomization.yaml': 'bases: [../a]' }],
+    [
+      'resources: [a]',
+      'a/kustomization.yaml:2: the field "namePrefix" is not',
+      { 'a/kustomization.yaml': 'resources: [all.yaml]\nnamePrefix: a' },
+    ],
+    ['resources: [a, b.yaml]', 'does not exist: b.yaml, all.yaml', { 'a/kustomization.yaml': 'resources: [all.yaml]' }],
+    [
+      'resources: [a]',
+      "a/all.yaml is a stale copy of Helm's output",
+      { 'a/kustomization.yaml': 'resources: [all.yaml]', 'a/all.yaml': WEB },
+    ],
+    [
+      'resources: [a, e]',
+      'more than one of the resources is empty',
+      { 'a/kustomization.yaml': 'resources: [e]', 'a/e': '', e: '' },
+    ],
+    ['images: []\nImages: []', 'k.yaml:2: the key "images" is given twice'],
+    ['sortOptions: {order: lifo}', 'k.yaml:1: sortOptions.order is neither fifo nor legacy'],
     ['resources: ["https://user:hunter2@example.com/a"]', 'k.yaml:1: resources[0] is a URL'],
     [
       'resources: [all.yaml, extar.yaml]',
@@ -112,7 +136,10 @@ describe('a fault has its file, line and cause', () => {
     ['# Soon.\n', 'k.yaml is empty'],
     [MERGE, 'k.yaml:1: this is apps/v1 Deployment, not a kustomization or a Flux HelmRelease'],
     ['apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization', 'not a kustomization or a Flux HelmRelease'],
-    [`${RELEASE}---\n${RELEASE}`, 'k.yaml:6: the file holds more than one HelmRelease'],
+    [
+      `${RELEASE}---\n${RELEASE}`,
+      "k.yaml:6: the file holds more than one HelmRelease (a, a), and the release's name is not known",
+    ],
     [`${RELEASE}  postRenderers:\n  - kustomize: {labels: []}`, 'k.yaml:6: unknown key "labels"'],
   ])('%j', async ([text, message, files]) => {
     const { status, stdout, stderr } = await kustomized(text, files);
@@ -279,7 +306,74 @@ it('findings name the fields that changed, and the other bytes stay', async () =
     ['spec', 'containers', 0],
   ]);
   expect(stdout).toBe(pod(`  - name: new\n${a}    image: z\n${b}`));
-  expect((await ok(patched(pod(a + b), pod('  - name: b\n')))).stdout).toBe(pod(b + a));
+  expect((await ok(patched(pod(a + b), pod('  - name: b\n  - name: a\n')))).stdout).toBe(pod(b + a));
+});
+
+describe('a merge keeps the order of the chart and that of the patch', () => {
+  const pod = (spec: object) => object('v1', 'Pod', 'a', { spec });
+  /** `B=$(A)` is a variable with a value. */
+  const listOf = (items: string) =>
+    items
+      .split(' ')
+      .map((item) => item.split('='))
+      .map(([name, value]) => ({ name, value }));
+  const namesOf = (list: { name: string }[]) => list.map(({ name }) => name).join(' ');
+
+  it.for([
+    ['a b c', 'c=1', 'a b c'],
+    ['a b c', 'new', 'new a b c'],
+    ['a b c', 'b new', 'a b new c'],
+    ['a b c', 'c a', 'b c a'],
+  ])('init containers %s with %s', async ([chart, patch, wanted]) => {
+    const [input, merge] = [chart, patch].map((items) => pod({ initContainers: listOf(items) }));
+    expect(namesOf(dataOf((await ok(patched(input, merge))).stdout)[0].spec.initContainers)).toBe(wanted);
+  });
+
+  it.for([
+    ['HOST URL=$(HOST) Z', 'URL=$(HOST)/a', 'HOST URL Z'],
+    ['A HOST Z', 'URL=$(HOST)', 'A HOST URL Z'],
+    ['A HOST Z', 'URL=$$(HOST)', 'URL A HOST Z'],
+    ['A B=$(A) HOST', 'A=$(HOST)', 'HOST A B'],
+    ['HOST URL=$(HOST)', 'URL HOST=b', 'HOST URL'],
+    ['A=$(B) B', 'B=1', 'A B'],
+    ['A B=$(A)', 'A=$(B)', 'A B'],
+    ['A=1 B=$(A) A=2', 'B=$(A)!', 'A B A'],
+  ])('variables %s with %s', async ([chart, patch, wanted]) => {
+    const [input, merge] = [chart, patch].map((items) => pod({ containers: [{ name: 'a', env: listOf(items) }] }));
+    expect(namesOf(dataOf((await ok(patched(input, merge))).stdout)[0].spec.containers[0].env)).toBe(wanted);
+  });
+});
+
+describe('a key is the text that it spells', () => {
+  const input = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: shop}\ndata:\n  off: old\n';
+  const dataIn = ({ stdout }: { stdout: string }) => parseAllDocuments(stdout, { version: '1.1' }).at(-1).toJS().data;
+
+  it.for([
+    [
+      '{kind: ConfigMap, metadata: {name: a}, data: {on: a, y: b, 0755: c, 1.10: d}}',
+      { false: 'old', on: 'a', y: 'b', '0755': 'c', '1.10': 'd' },
+    ],
+    ['{kind: ConfigMap, metadata: {name: a}, data: {off: new}}', { off: 'new' }],
+    ['{kind: ConfigMap, metadata: {name: a}, data: {off: null}}', {}],
+    ['{target: {}, patch: [{op: add, path: /data, value: {n: a}}]}', { n: 'a' }],
+    ['{target: {}, patch: [{op: replace, path: /data/off, value: new}]}', { off: 'new' }],
+  ] as const)('in %s', async ([patch, wanted]) => expect(dataIn(await ok(patched(input, patch)))).toEqual(wanted));
+
+  it('in a file of resources', async () => {
+    expect(dataIn(await ok(kustomized('resources: [all.yaml, a.yaml]', { 'a.yaml': input })))).toEqual({ off: 'old' });
+  });
+});
+
+it('a patch of a config file may be optional, in each of its forms', async () => {
+  const absent = '{kind: Deployment, metadata: {name: absent}, spec: {paused: true}';
+  const forms = [
+    `${absent}, optional: true}`,
+    `{patch: ${absent}}, optional: true}`,
+    '{path: p, optional: true}',
+    `${absent.replace('absent', 'web')}, optional: true}`,
+  ];
+  const { stdout, warnings } = await ok(withFiles('--config', { c: `patch: [${forms.join()}]`, p: `${absent}}` }));
+  expect([dataOf(stdout)[0].spec.paused, stdout.includes('optional'), warnings]).toEqual([true, false, []]);
 });
 
 it('"*" reaches the containers of a custom resource, and makes none', async () => {
@@ -308,6 +402,18 @@ describe('a kustomization', () => {
     expect(await run(stdout)).toMatchObject({ stdout, changes: [] });
   });
 
+  it("gives Helm's output to a base that lists no resources", async () => {
+    const { stdout } = await ok(kustomized('resources: [base]', { 'base/kustomization.yaml': `patches:\n${ENTRY}` }));
+    expect(stdout).toContain('replicas: 3');
+  });
+
+  it('lets replace add a key, which --patch does not', async () => {
+    const entry = operations('Deployment', { op: 'replace', path: '/spec/paused', value: true });
+    const text = JSON.stringify({ patches: [JSON.parse(entry)] });
+    expect((await ok(kustomized(text))).stdout).toContain('paused: true');
+    expect(await failed(patched(WEB, entry))).toContain('Use "add" for a key that may be absent.');
+  });
+
   it('points to --move where its namespace would take an object out of another', async () => {
     expect(await failed(kustomized('namespace: shop', {}, configMap({ name: 'a', namespace: 'far' })))).toContain(
       '--move far',
@@ -329,7 +435,37 @@ describe('a kustomization', () => {
       replicas: 3,
       template: { spec: { containers: [{ image: 'api:2' }] } },
     });
-    expect(warnings.map(({ message }) => message)).toEqual([expect.stringContaining('and not commonMetadata')]);
+    const [{ metadata, spec }] = dataOf(stdout);
+    expect([metadata.labels, spec.template.metadata.labels, warnings]).toEqual([{ a: 'b' }, { app: 'web' }, []]);
+  });
+});
+
+describe("of several HelmReleases, the release's name picks one", () => {
+  const release = (name: string, count: number, spec: object = {}) =>
+    object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', name, {
+      spec: { ...spec, postRenderers: [{ kustomize: { patches: [{ patch: MERGE.replace('3', `${count}`) }] } }] },
+    });
+  const releases = [
+    release('a', 1, { releaseName: 'b' }),
+    release('b', 2, { releaseName: 'c' }),
+    release('d', 4, { targetNamespace: 'shop' }),
+    release('e', 5),
+    release('f', 6, { releaseName: 'e' }),
+    release('g', 7),
+  ];
+  const run = (name: string) => {
+    const argv = `helm install ${name} . -n shop --post-renderer helm-fixup`.split(' ');
+    const ancestors = [{ pid: 0, parent: 0, executable: 'helm', argv }];
+    return fixup(['--kustomize', join(folderWith({ r: stream(...releases) }), 'r')], WEB, { ancestors });
+  };
+
+  it.for(Object.entries({ a: 1, b: 1, c: 2, 'shop-d': 4, d: 4, g: 7 }))('%s', async ([name, count]) =>
+    expect((await ok(run(name))).stdout).toContain(`replicas: ${count}`),
+  );
+
+  it('and no other is taken in its place', async () => {
+    expect(await failed(run('h'))).toContain('no HelmRelease is for the release h. The file has b, c, shop-d, e, e, g');
+    expect(await failed(run('e'))).toContain('more than one HelmRelease is for the release e');
   });
 });
 

@@ -1,6 +1,7 @@
 // test/stored holds what users may have kept from each release. Those files never change.
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { difference } from 'lodash-es';
 import { describe, expect, it } from 'vitest';
 import { LAUNCHER, ROOT } from '../../scripts/support/paths.ts';
 import { exec, ok } from '../support/exec.ts';
@@ -18,22 +19,21 @@ describe.each(readdirSync(STORED))('from %s', (release) => {
 
   it('the config file works, the CRD chart can be written again, and the report has the same fields', async () => {
     const folder = copy();
+    // What a run finds may get better. A script that reads the report goes by its fields and by the fixes' names.
     const reportIn = (home: string) => {
       const { version, findings } = JSON.parse(textOf(home, 'out/report.json'));
-      const shapeOf = ({ fix, level, object, path, before, after, ...rest }: any) => ({
-        fix,
-        level,
-        object,
-        path,
-        before,
-        after,
-        ...Object.fromEntries(Object.keys(rest).map((key) => [key, typeof rest[key]])),
-      });
-      return { version, findings: findings.map(shapeOf) };
+      const fieldsOf = (finding: any) =>
+        Object.entries({ ...finding, ...finding.object }).map(([key, value]) => `${key}: ${typeof value}`);
+      return [
+        `version ${version}`,
+        ...new Set(findings.flatMap((each: any) => [each.fix, each.level, ...fieldsOf(each)])),
+      ];
     };
+    const stored = reportIn(folder);
+    rmSync(join(folder, 'out/report.json'));
     const { stdout } = await ok(fixup(['--config', join(folder, 'config.yaml')], textOf(folder, 'input.yaml')));
     expect(stdout).toContain('namespace: shop');
-    expect(reportIn(folder)).toMatchObject(reportIn(join(STORED, release)));
+    expect(difference(stored, reportIn(folder))).toEqual([]);
     expect(readdirSync(join(folder, 'out/chart/templates'))).toEqual(
       readdirSync(join(STORED, release, 'out/chart/templates')),
     );
@@ -41,7 +41,8 @@ describe.each(readdirSync(STORED))('from %s', (release) => {
 
   it('the installed plugin can be installed over', async () => {
     const plugins = join(copy(), 'plugins');
+    const folders = readdirSync(plugins);
     await ok(exec(process.execPath, [LAUNCHER, 'install-plugin'], { env: { ...process.env, HELM_PLUGINS: plugins } }));
-    expect(textOf(plugins, 'helm-fixup/helm-fixup')).toBe(textOf(LAUNCHER));
+    for (const folder of folders) expect(textOf(plugins, folder, 'helm-fixup')).toBe(textOf(LAUNCHER));
   });
 });

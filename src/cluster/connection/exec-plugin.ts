@@ -1,7 +1,7 @@
 // Asks a credential plugin, the `exec` of a kubeconfig.
 import * as v from 'valibot';
 import { Failure } from '../../findings/failure.ts';
-import { locateProgram, runPlugin } from '../../system/plugin-process.ts';
+import { locateProgram, runProgram } from '../../system/programs.ts';
 import type { Target } from '../kubeconfig.ts';
 import type { Exec } from '../kubeconfig/schema.ts';
 import { fileOrData, type KeyPair } from './transport.ts';
@@ -17,6 +17,9 @@ const API_VERSIONS = ['client.authentication.k8s.io/v1', 'client.authentication.
 const CLUSTER_EXTENSION = 'client.authentication.k8s.io/exec';
 const SEE_KUBECTL = 'Make "kubectl version" work with this kubeconfig, then run the same command again.';
 
+/** A person may have to type a code into a browser. */
+const SIGN_IN_SECONDS = 300;
+
 const TEXT = v.nullish(v.string(), '');
 const REPLY = v.pipe(
   v.string(),
@@ -27,7 +30,7 @@ const REPLY = v.pipe(
   }),
 );
 
-export async function askPlugin(exec: Exec, target: Target, signal: AbortSignal): Promise<Granted> {
+export async function askPlugin(exec: Exec, target: Target): Promise<Granted> {
   const { command = '', apiVersion = '', args = [], installHint } = exec;
   const fault = (what: string, remedy = SEE_KUBECTL): Failure =>
     new Failure(`the credential plugin ${command} ${what}`, remedy);
@@ -41,7 +44,12 @@ export async function askPlugin(exec: Exec, target: Target, signal: AbortSignal)
     ...Object.fromEntries((exec.env ?? []).map(({ name, value }) => [name, value])),
     KUBERNETES_EXEC_INFO: JSON.stringify({ kind: 'ExecCredential', apiVersion, spec }),
   };
-  const { stdout, problem } = await runPlugin(program, args, { env, cwd: target.cwd }, signal);
+  const { stdout, problem } = await runProgram(program, args, {
+    env,
+    cwd: target.cwd,
+    timeoutSeconds: SIGN_IN_SECONDS,
+    onStderr: target.tell,
+  });
   if (problem) throw fault(problem);
   // What it printed is a credential, so no message quotes it.
   const { success, output } = v.safeParse(REPLY, stdout.toString());

@@ -21,6 +21,8 @@ interface SignedIn extends Granted {
   readonly transport: Transport;
 }
 
+const OIDC_SECONDS = 30;
+
 /** All clients of one target share it, so that a credential plugin runs once. */
 const connections = new WeakMap<Target, Connection>();
 
@@ -37,7 +39,7 @@ export class Connection {
 
   async ask(path: string, question: Omit<Question, 'url'>, signal: AbortSignal): Promise<Answer> {
     const { user, server } = this.target;
-    const { transport, token } = await this.signedIn(signal);
+    const { transport, token } = await this.signedIn();
     const headers = {
       ...question.headers,
       ...impersonation(user),
@@ -49,10 +51,10 @@ export class Connection {
   }
 
   /** Each request waits for the one before it, so that several at once start one plugin and spend one refresh token. */
-  private signedIn(signal: AbortSignal): Promise<SignedIn> {
+  signedIn(): Promise<SignedIn> {
     const isValid = (last: SignedIn | undefined): last is SignedIn =>
       last !== undefined && (last.expires ?? Infinity) > Date.now();
-    this.current = Promise.resolve(this.current).then((last) => (isValid(last) ? last : this.signIn(signal)));
+    this.current = Promise.resolve(this.current).then((last) => (isValid(last) ? last : this.signIn()));
     this.current.catch(() => (this.current = undefined));
     return this.current;
   }
@@ -64,14 +66,15 @@ export class Connection {
     return user.username ? basicAuthorization(user.username, user.password ?? '') : bearer(tokenOf(user));
   }
 
-  private async signIn(signal: AbortSignal): Promise<SignedIn> {
+  private async signIn(): Promise<SignedIn> {
     const { target } = this;
     const { exec, 'auth-provider': provider } = target.user;
     const keyPair = keyPairOf(target.user);
     const isStated = this.authorization() !== undefined;
     let granted: Granted = {};
-    if (exec && !isStated && !keyPair) granted = await askPlugin(exec, target, signal);
-    if (provider && !isStated) granted = await oidcToken(provider.config, target, signal);
+    if (exec && !isStated && !keyPair) granted = await askPlugin(exec, target);
+    if (provider && !isStated)
+      granted = await oidcToken(provider.config, target, AbortSignal.timeout(OIDC_SECONDS * 1000));
     return { ...granted, transport: new Transport(target.cluster, target, keyPair ?? granted.keyPair) };
   }
 }

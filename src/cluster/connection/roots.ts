@@ -4,7 +4,7 @@ import type tls from 'node:tls';
 import { Failure } from '../../findings/failure.ts';
 import { builtIn } from '../../system/built-in.ts';
 import { listFolder, readFile } from '../../system/files.ts';
-import type { Surroundings } from '../../system/processes.ts';
+import type { Surroundings } from '../../system/programs.ts';
 
 /** Where distributions keep them. Go reads the first of the files that exists, and all of the folders. */
 const BUNDLES = [

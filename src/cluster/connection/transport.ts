@@ -7,7 +7,7 @@ import { mapValues, once } from 'lodash-es';
 import { Failure, reasonOf } from '../../findings/failure.ts';
 import { builtIn } from '../../system/built-in.ts';
 import { readFile } from '../../system/files.ts';
-import type { Surroundings } from '../../system/processes.ts';
+import type { Surroundings } from '../../system/programs.ts';
 import type { Cluster } from '../kubeconfig/schema.ts';
 import { hostOf, proxyFromEnvironment } from './proxy.ts';
 import { certificatesIn, nodeTls, systemRoots } from './roots.ts';
@@ -33,6 +33,8 @@ export interface Answer {
 }
 
 const REDIRECTS = [301, 302, 303, 307, 308];
+/** A connection is dropped after half a minute's rest, before a server or a load balancer would drop it unseen. */
+const KEPT = { keepAlive: true, timeout: 30_000 };
 const MOST_REDIRECTS = 10;
 const NAME_THE_SERVER = 'Name the server that is meant in the kubeconfig.';
 
@@ -47,6 +49,9 @@ export function basicAuthorization(user: string, password: string): string {
 
 /** A Failure from it will not pass; any other error is the network's, and may. */
 export class Transport {
+  /** By the origin that they reach. */
+  private readonly routes = new Map<string, Promise<http.RequestOptions>>();
+
   constructor(
     private readonly cluster: Cluster,
     private readonly surroundings: Surroundings,
@@ -88,11 +93,17 @@ export class Transport {
 
   private async askOnce({ url, method, headers, body }: Question, signal: AbortSignal): Promise<Answer> {
     const isSecure = url.protocol === 'https:';
+    const route = this.routes.get(url.origin) ?? this.routeTo(url);
+    this.routes.set(url.origin, route);
     const options = {
-      ...(isSecure && this.tlsOptions(url)),
+      ...(await route),
       method,
-      headers: inUtf8({ 'User-Agent': 'helm-fixup', ...headers }),
-      agent: await this.agentFor(url, signal),
+      // Node sends the body of a DELETE with no length.
+      headers: inUtf8({
+        'User-Agent': 'helm-fixup',
+        'Content-Length': body && String(Buffer.byteLength(body)),
+        ...headers,
+      }),
       signal,
     };
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
@@ -116,21 +127,28 @@ export class Transport {
       rejectUnauthorized: !this.cluster['insecure-skip-tls-verify'],
       servername: isIP(name) ? '' : name,
       // Through a tunnel, Node would check the proxy's name where the server has only an address.
-      checkServerIdentity: (_, certificate) => nodeTls().checkServerIdentity(name, certificate),
+      ...(isIP(name) > 0 && {
+        checkServerIdentity: (_, certificate) => nodeTls().checkServerIdentity(name, certificate),
+      }),
     };
   }
 
-  /** False is a connection of its own, with no proxy. */
-  private async agentFor(url: URL, signal: AbortSignal): Promise<http.Agent | false> {
+  /** Newer versions of Node close the connection after a request that brings its own `checkServerIdentity`. */
+  private async routeTo(url: URL): Promise<http.RequestOptions> {
     const named = this.cluster['proxy-url'];
     const proxy = named ? new URL(named) : proxyFromEnvironment(url, this.surroundings.env);
-    if (!proxy) return false;
+    const secure = url.protocol === 'https:' ? this.tlsOptions(url) : undefined;
+    if (proxy) return { ...secure, agent: await this.agentThrough(proxy, url) };
+    return { agent: new (builtIn<typeof http>(secure ? 'node:https' : 'node:http').Agent)({ ...secure, ...KEPT }) };
+  }
+
+  private async agentThrough(proxy: URL, url: URL): Promise<http.Agent> {
     if (proxy.protocol.startsWith('socks')) {
       const { SocksProxyAgent } = await import('socks-proxy-agent');
       // Go always lets the proxy look the name up.
-      return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'));
+      return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), KEPT);
     }
-    const options = { ...(proxy.protocol === 'https:' && this.tlsOptions(proxy)), signal };
+    const options = { ...(proxy.protocol === 'https:' && this.tlsOptions(proxy)), ...KEPT };
     return url.protocol === 'https:'
       ? new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, options)
       : new (await import('http-proxy-agent')).HttpProxyAgent(proxy, options);

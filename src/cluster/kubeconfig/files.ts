@@ -2,7 +2,7 @@
 import { delimiter, join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { Failure } from '../../findings/failure.ts';
-import type { ClusterChoice } from '../../helm/calling-helm.ts';
+import type { ClusterChoice } from '../../helm/helm.ts';
 import { kindOfPath, readFile } from '../../system/files.ts';
 import { isReadOnce } from '../../system/pipes.ts';
 import { readData } from '../../yaml/data.ts';

@@ -1,6 +1,6 @@
 // Inside a pod, Go's client falls back on the pod's service account.
 import { join } from 'node:path';
-import type { ClusterChoice } from '../../helm/calling-helm.ts';
+import type { ClusterChoice } from '../../helm/helm.ts';
 import { kindOfPath, readFile } from '../../system/files.ts';
 import type { Selection } from './select.ts';
 

@@ -1,6 +1,6 @@
 // Picks a cluster and a user from the kubeconfigs, and lays Helm's flags over them, as Go's client does.
 import { dirname, resolve, sep } from 'node:path';
-import type { ClusterChoice } from '../../helm/calling-helm.ts';
+import type { ClusterChoice } from '../../helm/helm.ts';
 import { faultOf } from './faults.ts';
 import { kubeconfigsOf, readKubeconfigs, type KubeconfigFile } from './files.ts';
 import type { Cluster, User } from './schema.ts';

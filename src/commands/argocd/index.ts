@@ -1,31 +1,29 @@
 // The sidecar's own flags are trusted; an Application's `args` and config file are not.
 import { isAbsolute, resolve } from 'node:path';
 import { mapValues } from 'lodash-es';
-import { readConfigFile } from '../../config/config-file.ts';
-import { FLAG_ROWS, readFlags, type FlagName } from '../../config/flags.ts';
+import { readConfigFiles } from '../../config/config-file.ts';
+import { FLAG_ROWS, readFlags } from '../../config/flags.ts';
 import { givenIn, optionsOf, type Layer } from '../../config/options.ts';
 import { optionRow } from '../../config/schema.ts';
 import { isChart } from '../../crds/sources.ts';
 import { UsageFailure } from '../../findings/failure.ts';
 import { flagsBut, type Command } from '../command.ts';
-import { runFilter } from '../filter/index.ts';
-import { startRun } from '../filter/run.ts';
+import { runFilter } from '../filter.ts';
+import { startRun } from '../../pipeline/start.ts';
 import { readParameters } from './parameters.ts';
 import { renderChart } from './render.ts';
 import { Repository } from './repository.ts';
 
 const WHY = 'An Application may not run a program, reach a cluster or write a file.';
-const IGNORED: readonly FlagName[] = ['fail-on', 'remember', 'reset-options'];
 
 export const argocdCommand: Command = {
   name: 'argocd',
   usage: '[options]',
   summary: 'the generate command of an Argo CD plugin',
   details: `It renders the Application's chart as Argo CD would, and prints the result of the filter.
-The Application's parameter "args" replaces the options given here.`,
-  flags: flagsBut(...IGNORED),
-  ignores: IGNORED,
-  run(invocation) {
+The Application's parameter "args" merges over the options given here.`,
+  flags: flagsBut('fail-on', 'remember', 'reset-options', 'recreate'),
+  async run(invocation) {
     const { env } = invocation.world;
     const sidecar = invocation.layers();
     const parameters = readParameters(env);
@@ -33,7 +31,8 @@ The Application's parameter "args" replaces the options given here.`,
     const layers = [...sidecar, ...applicationLayers(parameters.args, repository)];
     if (givenIn(layers).crds === 'apply')
       throw new UsageFailure('--crds apply is not for Argo CD, which orders CRDs itself', WHY);
-    const run = startRun(invocation, layers, { kind: 'argocd', namespace: env.ARGOCD_APP_NAMESPACE });
+    const caller = { kind: 'argocd', namespace: env.ARGOCD_APP_NAMESPACE } as const;
+    const run = await startRun(invocation, layers, caller, { name: parameters.releaseName });
     return runFilter(invocation, run, () => renderChart(repository, parameters, run.namespace.name, env));
   },
 };
@@ -42,8 +41,8 @@ function applicationLayers(args: readonly string[], repository: Repository): Lay
   const { given, control, operands, mistake } = readFlags(args);
   if (mistake) throw mistake;
   if (operands.length > 0) throw new UsageFailure(`the parameter args takes options, not ${operands[0]}`, WHY);
-  const file = control.config === undefined ? [] : [readConfigFile(repository.resolve(control.config), repository)];
-  const layers = [...file, { given: fromRoot(given, repository), files: repository }];
+  const paths = (control.config ?? []).map((path) => path && repository.resolve(path));
+  const layers = [...readConfigFiles(paths, repository), { given: fromRoot(given, repository), files: repository }];
   const own = { ...givenIn(layers), ...control };
   for (const [name, row] of FLAG_ROWS) {
     if (name in own && !row.forApplications) throw new UsageFailure(`an Application may not set --${name}`, WHY);

@@ -12,12 +12,12 @@ import { findValuesFiles } from './values-files.ts';
 const MISSING_DEPENDENCY = /found in (?:Chart|requirements)\.yaml, but missing in charts/;
 const DEPENDENCY_FILES = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];
 
-export function renderChart(
+export async function renderChart(
   repository: Repository,
   parameters: Parameters,
   namespace: string | undefined,
   env: NodeJS.ProcessEnv,
-): Buffer {
+): Promise<Buffer> {
   repository.confine(repository.folder);
   // Each value is joined to its flag, so that none can be taken for a flag.
   const args = [
@@ -34,10 +34,10 @@ export function renderChart(
     '--include-crds',
   ];
   const options = { env, input: parameters.values };
-  let outcome = runProgram('helm', args, options);
+  let outcome = await runProgram('helm', args, options);
   if (outcome.problem && MISSING_DEPENDENCY.test(outcome.stderr)) {
-    buildDependencies(repository, env);
-    outcome = runProgram('helm', args, options);
+    await buildDependencies(repository, env);
+    outcome = await runProgram('helm', args, options);
   }
   if (outcome.problem)
     throw new Failure(`helm template ${outcome.problem}`, "Correct the chart or the Application's values.");
@@ -49,7 +49,7 @@ function escapeCommas(value: string): string {
   return value.startsWith('{') && value.endsWith('}') ? value : value.replace(/(?<!\\),/g, '\\,');
 }
 
-function buildDependencies(repository: Repository, env: NodeJS.ProcessEnv): void {
+async function buildDependencies(repository: Repository, env: NodeJS.ProcessEnv): Promise<void> {
   const sources = dependencySources(repository.folder);
   for (const source of sources.filter((url) => url.startsWith('file://'))) {
     repository.confine(resolve(repository.folder, source.slice('file://'.length)), `the dependency ${source}`);
@@ -57,14 +57,13 @@ function buildDependencies(repository: Repository, env: NodeJS.ProcessEnv): void
   // One Application's chart repositories must not stay behind for the next, so they go into a copy of the sidecar's.
   const home = makeTemporaryFolder();
   try {
-    const shared = runProgram('helm', ['env', 'HELM_REPOSITORY_CONFIG'], { env }).stdout.toString().trim();
+    const shared = (await runProgram('helm', ['env', 'HELM_REPOSITORY_CONFIG'], { env })).stdout.toString().trim();
     const own = { ...env, HELM_REPOSITORY_CONFIG: join(home, 'repositories.yaml'), HELM_REPOSITORY_CACHE: home };
     if (kindOfPath(shared)) copyFile(shared, own.HELM_REPOSITORY_CONFIG);
-    sources
-      .filter((url) => /^https?:\/\//.test(url))
-      // This fails for a private repository that the sidecar has a login for; the build reports any that matter.
-      .forEach((url, index) => runProgram('helm', ['repo', 'add', '--', `dependency-${index}`, url], { env: own }));
-    const { problem } = runProgram('helm', ['dependency', 'build'], { env: own });
+    // This fails for a private repository that the sidecar has a login for; the build reports any that matter.
+    for (const [index, url] of sources.filter((each) => /^https?:\/\//.test(each)).entries())
+      await runProgram('helm', ['repo', 'add', '--', `dependency-${index}`, url], { env: own });
+    const { problem } = await runProgram('helm', ['dependency', 'build'], { env: own });
     if (problem)
       throw new Failure(`helm dependency build ${problem}`, 'Commit the dependencies, or let the sidecar reach them.');
   } finally {

@@ -3,6 +3,7 @@ import { once, sortedLastIndex } from 'lodash-es';
 import { Failure, UsageFailure } from '../../findings/failure.ts';
 import type { Path } from '../../findings/path.ts';
 import type { Document } from '../../yaml/document.ts';
+import { removeAt } from '../../yaml/edit/edit.ts';
 import { textOf } from '../../yaml/scalar.ts';
 import { splitDocuments } from '../../yaml/split.ts';
 import { entryAt, nodeAt, type Entry, type Node } from '../../yaml/tree.ts';
@@ -22,7 +23,7 @@ export function documentsOf(text: string, nameLine: LineNamer, isTrimmed = false
   const lineStarts = once(() => [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)]);
   let end = 0;
   try {
-    return splitDocuments(Buffer.from(text), '').flatMap((document) => {
+    return splitDocuments(Buffer.from(text), '', undefined, true).flatMap((document) => {
       end += document.separator.length + document.body.length;
       const start = end - document.body.length;
       if (isTrimmed && end === text.length) trimLastBlock(document.root, document.body.length);
@@ -68,12 +69,28 @@ function read(document: Document, lineAt: (offset: number) => number, nameLine: 
         return nameLine(lineAt(node.origin.start) + line);
       return withinText(nameLine(lineAt(startOf(path))), line);
     },
+    excerpt: (paths) => excerptOf(document, paths),
     spelling(path) {
       const node = nodeAt(root, path);
       return node?.type === 'scalar' ? textOf(node) : undefined;
     },
   };
   return new Given(value, source);
+}
+
+function excerptOf(document: Document, paths: readonly Path[]): string {
+  const copy = document.clone();
+  const prune = (path: Path, wanted: readonly Path[]): void => {
+    const node = nodeAt(copy.root, path);
+    if (node?.type !== 'map' || wanted.some(({ length }) => length === path.length)) return;
+    for (const key of [...node.fields.keys()]) {
+      const below = wanted.filter((each) => each[path.length] === key);
+      if (below.length > 0) prune([...path, key], below);
+      else removeAt(copy, [...path, key]);
+    }
+  };
+  prune([], paths);
+  return copy.render();
 }
 
 function trimLastBlock(node: Node | undefined, end: number): void {

@@ -1,4 +1,5 @@
 // Patches, and the entries of a kustomization's `patches` that hold or name them.
+import { omit } from 'lodash-es';
 import { UsageFailure } from '../../findings/failure.ts';
 import type { Aimed, Step } from '../../fixes/customise/apply-patches/options.ts';
 import { checkDirectives } from '../../patch/directives.ts';
@@ -18,6 +19,7 @@ interface Handling {
   readonly ifUnmatched: Aimed['ifUnmatched'];
   readonly allowNameChange?: boolean;
   readonly allowKindChange?: boolean;
+  readonly replaceAdds?: boolean;
 }
 
 /** A document of --patch or --patch-file: a strategic-merge patch, an entry, or a list of either. */
@@ -34,7 +36,12 @@ export function readLoose(given: Given, reading: Reading): Step[] {
     : given.has('patches') || given.has('resources');
   if (isKustomization) given.fail('this is a kustomization, not a patch', 'Give its file to --kustomize.');
   const isEntry = !isHeaded && ENTRY_KEYS.some((key) => given.has(key));
-  return isEntry ? readEntry(given, reading) : readPatches([given], given, { ifUnmatched: 'error' }, reading);
+  if (isEntry) return readEntry(given, reading);
+  // No object has such a field, so beside `kind` it can only mean what it means in an entry.
+  const ifUnmatched = given.at('optional').isTrue() ? 'nothing' : 'error';
+  return readPatches([given], given, { ifUnmatched }, reading).map((step) =>
+    step.type === 'merge' ? { ...step, patch: omit(step.patch, 'optional') } : step,
+  );
 }
 
 /** `field` is the field of a kustomization that holds the entry, if one does. */
@@ -51,11 +58,14 @@ export function readEntry(entry: Given, reading: Reading, field?: 'patches' | 'p
     ifUnmatched: entry.at('optional').isTrue() ? 'nothing' : field && !target.isAbsent ? 'warning' : 'error',
     allowNameChange: options.at('allowNameChange').isTrue(),
     allowKindChange: options.at('allowKindChange').isTrue(),
+    replaceAdds: field !== undefined,
   };
   const documents =
     file === undefined
       ? inlineDocuments(patch, reading, field === 'patches')
       : reading.file(reading.pathOf(file), path.locate());
+  // Under `patches`, kustomize passes over a patch that is empty or all comments.
+  if (field === 'patches' && documents.every(({ value }) => Array.isArray(value) && value.length === 0)) return [];
   return readPatches(documents, entry, handling, reading);
 }
 
@@ -64,7 +74,7 @@ export function readEntry(entry: Given, reading: Reading, field?: 'patches' | 'p
  * last line break off a block that ends it.
  */
 export function inlineDocuments(patch: Given, reading: Reading, trims = false): Given[] {
-  if (typeof patch.value !== 'string') return [patch];
+  if (typeof patch.value !== 'string') return [patch.inAnyCase(false)];
   return reading.embedded(patch.value, (line) => patch.locate([], line), trims);
 }
 
@@ -77,13 +87,13 @@ export function readPatches(documents: readonly Given[], entry: Given, handling:
 }
 
 function readPatch(patch: Given, handling: Handling, reading: Reading): Step {
-  const { aim, ifUnmatched, allowNameChange = false, allowKindChange = false } = handling;
+  const { aim, ifUnmatched, allowNameChange = false, allowKindChange = false, replaceAdds = false } = handling;
   const { value } = patch;
   reading.count(Array.isArray(value) ? value.length : 1, patch);
   try {
     if (Array.isArray(value)) {
       if (!aim) return patch.fail('a JSON Patch needs a target', WITH_TARGET);
-      return { type: 'operations', origin: patch, ...aim, ifUnmatched, operations: operationsOf(value) };
+      return { type: 'operations', origin: patch, ...aim, ifUnmatched, replaceAdds, operations: operationsOf(value) };
     }
     checkForm(patch, value);
     checkDirectives(value);

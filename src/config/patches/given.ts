@@ -10,6 +10,7 @@ export interface Source {
   /** `line` counts within a text that stands at the path, such as a patch inside a kustomization. */
   locate(path: Path, line?: number): string;
   spelling(path: Path): string | undefined;
+  excerpt?(paths: readonly Path[]): string;
 }
 
 /** A value that the user wrote, with its place. A null is as good as absent. No message quotes the value. */
@@ -18,7 +19,17 @@ export class Given implements Origin {
     readonly value: Value,
     private readonly source: Source,
     private readonly path: Path = [],
+    private readonly ignoresCase = false,
   ) {}
+
+  /** kustomize takes the names of its own fields in any letter case. */
+  inAnyCase(ignoresCase: boolean): Given {
+    return new Given(this.value, this.source, this.path, ignoresCase);
+  }
+
+  isNamed(key: string, name: string): boolean {
+    return key === name || (this.ignoresCase && key.toLowerCase() === name.toLowerCase());
+  }
 
   locate(path: Path = [], line?: number): string {
     return this.source.locate([...this.path, ...path], line);
@@ -26,6 +37,11 @@ export class Given implements Origin {
 
   spelling(path: Path): string | undefined {
     return this.source.spelling([...this.path, ...path]);
+  }
+
+  /** The text of its document, with only what stands at these paths. */
+  excerpt(paths: readonly Path[]): string {
+    return this.source.excerpt?.(paths) ?? '';
   }
 
   fail(message: string, remedy: string): never {
@@ -45,9 +61,11 @@ export class Given implements Origin {
     return isFields(this.value) && Object.hasOwn(this.value, key);
   }
 
-  at(key: string): Given {
-    const value = Object.hasOwn(this.fields(), key) ? this.fields()[key] : undefined;
-    return new Given(value ?? null, this.source, [...this.path, key]);
+  at(name: string): Given {
+    const fields = this.fields();
+    const key = Object.hasOwn(fields, name) ? name : Object.keys(fields).find((each) => this.isNamed(each, name));
+    const value = key === undefined ? null : (fields[key] ?? null);
+    return new Given(value, this.source, [...this.path, key ?? name], this.ignoresCase);
   }
 
   fields(): Fields {
@@ -57,8 +75,16 @@ export class Given implements Origin {
 
   /** Refuses every other key. */
   only(known: readonly string[]): this {
-    const key = Object.keys(this.fields()).find((each) => !known.includes(each));
-    if (key === undefined) return this;
+    const seen = new Set<string>();
+    for (const key of Object.keys(this.fields())) {
+      const name = known.find((each) => this.isNamed(key, each)) ?? this.refuseKey(key, known);
+      if (seen.has(name)) this.at(key).fail(`the key ${JSON.stringify(name)} is given twice`, 'Join the two.');
+      seen.add(name);
+    }
+    return this;
+  }
+
+  refuseKey(key: string, known: readonly string[]): never {
     return this.at(key).fail(
       `unknown key ${JSON.stringify(key)}`,
       didYouMean(key, known, `The keys here are ${known.join(', ')}.`),
@@ -68,7 +94,7 @@ export class Given implements Origin {
   items(): Given[] {
     if (this.value === null) return [];
     if (!Array.isArray(this.value)) return this.wrongType('a list', 'Start each item with "- ".');
-    return this.value.map((item, index) => new Given(item, this.source, [...this.path, index]));
+    return this.value.map((item, index) => new Given(item, this.source, [...this.path, index], this.ignoresCase));
   }
 
   /** A scalar as it was typed, so the tag 1.10 is not 1.1. Undefined where it is absent or empty. */

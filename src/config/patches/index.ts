@@ -1,8 +1,8 @@
 // --kustomize, --patch-file and --patch, read and checked before any manifest is.
-import type { PatchOptions, PatchSet, Step } from '../../fixes/customise/apply-patches/options.ts';
+import { setOnInput, type PatchOptions, type Step } from '../../fixes/customise/apply-patches/options.ts';
 import { UsageFailure } from '../../findings/failure.ts';
 import type { Path } from '../../findings/path.ts';
-import type { Options } from '../options.ts';
+import type { Item, Options } from '../options.ts';
 import { withinText } from './documents.ts';
 import { readLoose } from './entries.ts';
 import { Given } from './given.ts';
@@ -11,41 +11,31 @@ import { Reading, type Spent } from './reading.ts';
 
 type Key = 'kustomize' | 'patch-file' | 'patch';
 
-/** Says where a part of an option's value stands. A flag has no such place. */
-type Locate = (path?: Path) => string | undefined;
-
-export function patchOptionsOf(options: Options): PatchOptions {
-  const { kustomize = [], 'patch-file': files = [], patch: inline = [] } = options.config;
+/** `release` is the release's name. It picks one of the HelmReleases of a file. */
+export function patchOptionsOf(options: Options, release?: string): PatchOptions {
   const spent: Spent = { bytes: 0, patches: 0 };
-  const each = <Item, Read>(
-    key: Key,
-    items: readonly Item[],
-    read: (item: Item, reading: Reading, locate: Locate, index: number) => Read[],
-  ): Read[] => {
-    const layer = options.layerOf(key);
-    if (!layer) return [];
-    const reading = new Reading(layer.files, layer.folder ?? '.', spent);
-    const isList = Array.isArray(layer.given[key]);
-    return items.flatMap((item, index) =>
-      read(item, reading, (path = []) => layer.locate?.([key, ...(isList ? [index] : []), ...path]), index),
-    );
-  };
-  const sets = each('kustomize', kustomize, (path, reading, locate) => readKustomization(path, reading, locate()));
+  const each = <Read>(key: Key, read: (item: Item, reading: Reading, index: number) => Read[]): Read[] =>
+    options.itemsOf(key).flatMap((item, index) => read(item, new Reading(item.files, item.folder, spent), index));
+  const sets = each('kustomize', (item, reading) =>
+    readKustomization(item.value as string, reading, item.locate(), release),
+  );
+  const inline = options.itemsOf('patch').filter(({ layer }) => !layer.locate);
   const steps = [
-    ...each('patch-file', files, (path, reading, locate) =>
-      readAll(reading.file(path, locate()), reading.beside(path), () => path),
-    ),
-    ...each('patch', inline, (item, reading, locate, index) => {
+    ...each('patch-file', (item, reading) => {
+      const path = item.value as string;
+      return readAll(reading.file(path, item.locate()), reading.beside(path), () => path);
+    }),
+    ...each('patch', (item, reading, index) => {
       const flag = inline.length > 1 ? `--patch ${index + 1} of ${inline.length}` : '--patch';
-      const place = (path: Path, line?: number): string => withinText(locate(path) ?? flag, line);
+      const place = (path: Path, line?: number): string => withinText(item.locate(path) ?? flag, line);
       const documents =
-        typeof item === 'string'
-          ? reading.embedded(item, (line) => place([], line))
-          : [new Given(item, { locate: place, spelling: (): undefined => undefined })];
+        typeof item.value === 'string'
+          ? reading.embedded(item.value, (line) => place([], line))
+          : [new Given(item.value, { locate: place, spelling: (): undefined => undefined })];
       return readAll(documents, reading, () => place([]));
     }),
   ];
-  const loose: PatchSet[] = steps.length > 0 ? [{ isKustomization: false, resources: [], steps }] : [];
+  const loose = steps.length > 0 ? [setOnInput(steps, false)] : [];
   return { patches: [...sets, ...loose] };
 }
 

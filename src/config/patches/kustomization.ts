@@ -1,128 +1,97 @@
-// What --kustomize names: a kustomization, its folder, or a file with a Flux HelmRelease.
-import { basename, join } from 'node:path';
-import { UsageFailure } from '../../findings/failure.ts';
+// What --kustomize names: a kustomization, its folder, or a file with Flux HelmReleases.
+import { isEmpty, isObject } from 'lodash-es';
 import { nearest } from '../../findings/nearest.ts';
-import { commandLine, someOf } from '../../findings/words.ts';
-import type { PatchSet, ResourceFile } from '../../fixes/customise/apply-patches/options.ts';
-import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
+import type { PatchSet, ResourceSource } from '../../fixes/customise/apply-patches/options.ts';
 import { isHelmRelease, readHelmRelease } from './flux.ts';
-import type { Given } from './given.ts';
+import { inletOf, isEmptyFile, type Inlet } from './helms-output.ts';
+import { fileIn, kustomizationOf, levelsOf, type Kustomization } from './overlay.ts';
 import type { Reading } from './reading.ts';
+import { adviceFor } from './real-kustomize.ts';
+import { readSortOptions } from './sort-options.ts';
 import { readSteps, TRANSFORMER_FIELDS } from './transformers.ts';
 
-const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
-const FIELDS = ['apiVersion', 'kind', 'metadata', 'resources', ...TRANSFORMER_FIELDS];
+const FIELDS = [
+  'apiVersion',
+  'kind',
+  'metadata',
+  'resources',
+  'bases',
+  'components',
+  'sortOptions',
+  ...TRANSFORMER_FIELDS,
+];
 /** The rest of kustomize's fields. Any other key is a slip. */
 const LEFT_TO_KUSTOMIZE =
-  /^(?:name(?:Prefix|Suffix)|(?:configMap|secret|helmChartInflation)Generator|generator(?:s|Options)|transformers|validators|components|bases|crds|configurations|replacements|vars|imageTags|helm(?:Charts|Globals)|openapi|sortOptions|buildMetadata)$/;
-const REMOTE = /^[a-z][\w+.-]*:\/\/|^git(?:@|::)|^github\.com[/:]/;
-const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+  /^(?:name(?:Prefix|Suffix)|(?:configMap|secret|helmChartInflation)Generator|generator(?:s|Options)|transformers|validators|crds|configurations|replacements|vars|helm(?:Charts|Globals)|openapi|buildMetadata)$/i;
 
 /** `location` is where the path is given, if that is in a file. */
-export function readKustomization(path: string, outer: Reading, location: string | undefined): PatchSet[] {
+export function readKustomization(
+  path: string,
+  outer: Reading,
+  location: string | undefined,
+  release: string | undefined,
+): PatchSet[] {
   const file = outer.files.kind(path) === 'folder' ? fileIn(path, outer, location) : path;
   const reading = outer.beside(file);
   const documents = reading.file(file, location);
-  const [release, secondRelease] = documents.filter(isHelmRelease);
-  secondRelease?.fail('the file holds more than one HelmRelease', "Put this release's own in a file by itself.");
-  if (release) return readHelmRelease(release, reading);
-  const [kustomization, second] = documents;
-  if (!kustomization)
-    throw new UsageFailure(`${file} is empty`, 'Write a kustomization, or leave out --kustomize.', { location });
-  checkHead(kustomization);
-  second?.fail('a kustomization is one document', 'Join the two, or give --kustomize twice.');
-  for (const key of Object.keys(kustomization.fields()).filter((each) => !FIELDS.includes(each))) {
-    if (!LEFT_TO_KUSTOMIZE.test(key) && nearest(key, FIELDS)) kustomization.only(FIELDS);
-    kustomization
-      .at(key)
-      .fail(`the field ${JSON.stringify(key)} is not supported`, realKustomize(kustomization, reading));
+  if (documents.some(isHelmRelease)) return readHelmRelease(file, documents.filter(isHelmRelease), release, reading);
+  const top = kustomizationOf(file, documents, reading, location);
+  for (const level of levelsOf(top)) checkFields(level, top);
+  const inlet = inletOf(top);
+  if (inlet.isStale) {
+    const remedy = "Delete it. The one entry that does not exist stands for Helm's output.";
+    inlet.entry?.given.fail(`${inlet.entry.path} is a stale copy of Helm's output`, remedy);
   }
-  return [
-    {
-      isKustomization: true,
-      resources: readResources(kustomization, reading),
-      steps: readSteps(kustomization, reading),
-    },
-  ];
+  // As in kustomize, the order that a base asks for does not count.
+  const order = readSortOptions(top.given.at('sortOptions'));
+  return [{ ...setOf(top, inlet, { setsNamespace: false, holdsRelease: false }), order }];
 }
 
-function fileIn(folder: string, { files }: Reading, location: string | undefined): string {
-  const [file, second] = FILE_NAMES.map((name) => join(folder, name)).filter((path) => files.kind(path) === 'file');
-  if (!file) throw new UsageFailure(`${folder} holds no kustomization.yaml`, 'Name the file itself.', { location });
-  if (!second) return file;
-  throw new UsageFailure(`${folder} holds both ${basename(file)} and ${basename(second)}`, 'Name one of them.', {
-    location,
+function checkFields({ given, resources, components }: Kustomization, top: Kustomization): void {
+  const others = Object.keys(given.fields()).filter((key) => !FIELDS.some((field) => given.isNamed(key, field)));
+  for (const key of others) {
+    const field = given.at(key);
+    const isUnused = field.isAbsent || field.value === '' || (isObject(field.value) && isEmpty(field.value));
+    const isKustomizes = LEFT_TO_KUSTOMIZE.test(key);
+    if (isKustomizes && isUnused) continue;
+    if (!isKustomizes && nearest(key, FIELDS)) given.refuseKey(key, FIELDS);
+    field.fail(`the field ${JSON.stringify(key)} is not supported`, adviceFor(top));
+  }
+  given.only([...FIELDS, ...others]);
+  // A URL can hold a token, so it is not shown.
+  const remote = [...resources, ...components].find(({ type }) => type === 'remote')?.given;
+  remote?.fail(`${remote.name} is a URL, and only local files and folders are supported`, adviceFor(top));
+  const stray = components.find(({ type }) => type !== 'folder')?.given;
+  stray?.fail(`${stray.name} is no folder`, 'Name the folder that holds the Component.');
+}
+
+/** What the kustomizations above one mean for it. */
+interface Above {
+  /** Then its own `namespace` would be overwritten. */
+  readonly setsNamespace: boolean;
+  /** It is a component that is given Helm's output. */
+  readonly holdsRelease: boolean;
+}
+
+function setOf(level: Kustomization, inlet: Inlet, above: Above): PatchSet {
+  const steps = readSteps(level.given, level.reading);
+  const holdsRelease = above.holdsRelease || levelsOf(level).includes(inlet.level);
+  const setsNamespace = above.setsNamespace || steps.some(({ type }) => type === 'namespace');
+  const resources = level.resources.flatMap((entry): ResourceSource[] => {
+    if (entry === inlet.entry) return [{ type: 'input' }];
+    if (entry.type === 'folder')
+      return [{ type: 'base', base: setOf(entry.base, inlet, { setsNamespace, holdsRelease: false }) }];
+    const isFilled = entry.type === 'file' && !isEmptyFile(entry);
+    return isFilled ? [{ type: 'file', origin: entry.given, name: entry.path, text: entry.text }] : [];
   });
-}
-
-function checkHead(document: Given): void {
-  const remedy = 'A patch goes in --patch-file.';
-  if (Array.isArray(document.value)) document.fail('this is a list, not a kustomization', remedy);
-  const [apiVersion, kind] = [document.at('apiVersion').text(), document.at('kind').text()];
-  if (
-    /^(?:Kustomization|Component)$/.test(kind ?? 'Kustomization') &&
-    (apiVersion?.startsWith('kustomize.config.k8s.io/') ?? true)
-  )
-    return;
-  document.fail(
-    `this is ${[apiVersion, kind].filter(Boolean).join(' ')}, not a kustomization or a Flux HelmRelease`,
-    remedy,
-  );
-}
-
-/** Whether an entry is where a script would put Helm's output. */
-function isPlaceholder(entry: Given, reading: Reading): boolean {
-  const name = entry.requiredText();
-  return STDIN.test(name) || (!REMOTE.test(name) && reading.files.kind(reading.pathOf(name)) === undefined);
-}
-
-function readResources(kustomization: Given, reading: Reading): ResourceFile[] {
-  const field = kustomization.at('resources');
-  const entries = field.items();
-  for (const entry of entries) {
-    const isRemote = REMOTE.test(entry.requiredText());
-    // A URL can hold a token, so it is not shown.
-    if (isRemote || reading.files.kind(reading.pathOf(entry.requiredText())) === 'folder')
-      entry.fail(
-        `${entry.name} is ${isRemote ? 'a URL' : 'a folder'}, and only files are supported`,
-        realKustomize(kustomization, reading),
-      );
-  }
-  const absent = entries.filter((entry) => isPlaceholder(entry, reading));
-  if (absent.length > 1) {
-    const names = someOf(absent.map((entry) => entry.requiredText()));
-    field.fail(
-      `more than one of the resources does not exist: ${names}`,
-      "Only the one that stands for Helm's output may be missing.",
-    );
-  }
-  const files = entries
-    .filter((entry) => !absent.includes(entry))
-    .map((entry) => {
-      const name = reading.pathOf(entry.requiredText());
-      return { origin: entry, name, text: reading.text(name, entry.locate()) };
-    });
-  const filled = files.filter(({ text }) => text.trim() !== '');
-  // An empty file keeps the place of Helm's output as well as a missing one does.
-  if (absent.length > 0 || filled.length < files.length || files.length === 0) return filled;
-  const stale = files.find(({ text }) => /^# Source: /m.test(text) || text.includes(FILENAME_MARKER));
-  const remedy = "Delete it. The one entry that does not exist stands for Helm's output.";
-  stale?.origin.fail(`${stale.name} is a stale copy of Helm's output`, remedy);
-  return field.fail(
-    "every file under resources exists, so none stands for Helm's output",
-    'If one is a stale copy of that output, delete it. Otherwise add an entry such as all.yaml, and no file for it.',
-  );
-}
-
-function realKustomize(kustomization: Given, reading: Reading): string {
-  const placeholder = kustomization
-    .at('resources')
-    .items()
-    .find((entry) => isPlaceholder(entry, reading));
-  const name = placeholder?.requiredText() ?? 'all.yaml';
-  const build = commandLine(['kustomize', 'build', reading.folder]);
-  const script = STDIN.test(name)
-    ? `${build} --load-restrictor LoadRestrictionsNone`
-    : `cat > ${commandLine([reading.pathOf(name)])} && ${build}`;
-  return `Run the real kustomize in place of --kustomize: ${commandLine(['--then', 'sh', '--then-arg=-c', '--then-arg', script])}`;
+  return {
+    isKustomization: true,
+    resources: level === inlet.level && !inlet.entry ? [{ type: 'input' }] : resources,
+    components: level.components.flatMap((entry) =>
+      entry.type === 'folder' ? setOf(entry.base, inlet, { setsNamespace, holdsRelease }) : [],
+    ),
+    steps: steps.flatMap((step) =>
+      step.type !== 'namespace' ? step : above.setsNamespace ? [] : { ...step, isOfAdded: !holdsRelease },
+    ),
+  };
 }

@@ -26,10 +26,8 @@ const TRANSFORMERS: Readonly<Record<string, Transformer>> = {
   commonAnnotations: (field, reading) => readPairs(field, ANNOTATION_PATHS, reading),
   patchesJson6902: (field, reading) => field.items().flatMap((entry) => readEntry(entry, reading, 'patchesJson6902')),
   replicas: (field, reading) => field.items().map((item) => readReplicas(item, reading)),
-  images: (field, reading) => {
-    const rules = field.items().map((item) => readImage(item, reading));
-    return rules.length > 0 ? [{ type: 'images', rules, ifUnmatched: 'warning' }] : [];
-  },
+  images: readImages,
+  imageTags: readImages,
 };
 
 export const TRANSFORMER_FIELDS: readonly string[] = Object.keys(TRANSFORMERS);
@@ -73,7 +71,7 @@ function readFieldSpec(item: Given): FieldSpec {
   };
 }
 
-function readPairs(field: Given, fields: readonly FieldSpec[], reading: Reading): Step[] {
+export function readPairs(field: Given, fields: readonly FieldSpec[], reading: Reading): Step[] {
   const pairs = Object.keys(field.fields()).map((key) => [key, field.at(key).text() ?? ''] as const);
   reading.count(pairs.length, field);
   return pairs.length > 0 ? [{ type: 'pairs', origin: field, pairs, fields }] : [];
@@ -87,6 +85,11 @@ function readReplicas(item: Given, reading: Reading): Step {
     return item.at('count').fail(`${item.at('count').name} is not a whole number`, 'Write it like "count: 3".');
   const target = { kind: new RegExp(`^(?:${SCALED_KINDS.join('|')})$`), name };
   return { type: 'replicas', origin: item, target, sought: `a workload named ${name}`, ifUnmatched: 'error', count };
+}
+
+function readImages(field: Given, reading: Reading): Step[] {
+  const rules = field.items().map((item) => readImage(item, reading));
+  return rules.length > 0 ? [{ type: 'images', rules, ifUnmatched: 'warning' }] : [];
 }
 
 function readImage(item: Given, reading: Reading): ImageRule {

@@ -1,136 +1,80 @@
-// The record of a release's options. Releases keep it for years: docs/remember.md describes the format.
-import { resolve } from 'node:path';
-import { isEmpty } from 'lodash-es';
-import * as v from 'valibot';
-import { Failure } from '../../findings/failure.ts';
-import { readData } from '../../yaml/data.ts';
-import { toJson } from '../../yaml/edit/write.ts';
+// From a run's layers to a release's record, and back.
+import { isEmpty, omit, partition } from 'lodash-es';
 import { isFields, type Fields, type Value } from '../../yaml/value.ts';
-import { FLAG_ROWS } from '../flags.ts';
-import type { Layer, Options } from '../options.ts';
-import { EDITING_OPTIONS, optionRow, type Config, type OptionName } from '../schema.ts';
-import { filesOfSnapshot, START_AFRESH, WatchedFiles } from './snapshot.ts';
+import { checkLayer } from '../check-layer.ts';
+import { keyOf } from '../keys.ts';
+import { withRemovals } from '../merge-defaults.ts';
+import { isGiven, optionsOf, type Layer, type Options } from '../options.ts';
+import { OPTION_TABLE, type OptionName, type OptionRow } from '../schema.ts';
+import { embed } from './embed.ts';
+import {
+  layersOf,
+  MUST_BE_REPEATED,
+  parseRecord,
+  REMEMBERED,
+  type Half,
+  type Opened,
+  type Remembered,
+} from './format.ts';
 
-const FORMAT_VERSION = 1;
+const OFF_BY_DEFAULT = ['drop-namespace', 'upgrade-apis', 'protect'] as const;
 
-/** They name a program or a source, so only the fact that they were used is kept. */
-export const MUST_BE_REPEATED = ['then', 'crds-from'] as const;
-
-/** What shapes the manifests. Programs, paths, the cluster and how one run reports are for that run alone. */
-const REMEMBERED: readonly OptionName[] = [
-  'move',
-  'drop-namespace',
-  'upgrade-apis',
-  'conform',
-  'scope',
-  'strip-annotation',
-  'keep-annotation',
-  'skip',
-  ...EDITING_OPTIONS,
-  'drop',
-  'crds',
-  'protect',
-];
-
-const ENTRY = v.object({
-  value: v.unknown(),
-  /** Where a relative path inside the value starts. */
-  folder: v.optional(v.string()),
-  files: v.optional(v.record(v.string(), v.nullable(v.string()))),
-});
-
-const RECORD = v.object({
-  version: v.literal(FORMAT_VERSION),
-  options: v.record(v.string(), ENTRY),
-  used: v.array(v.picklist(MUST_BE_REPEATED)),
-});
-
-type Entry = v.InferOutput<typeof ENTRY>;
-
-export interface Remembered {
-  /** One for each option, with its own files. */
-  readonly layers: readonly Layer[];
-  readonly used: readonly (typeof MUST_BE_REPEATED)[number][];
-  /** Options that the record names and may not. */
-  readonly ignored: readonly string[];
+/** Fails for a record that is damaged, or of a later version. `origin` is what messages call it. */
+export function readRecord(text: Buffer, origin: string): Opened {
+  const { remembered, ignored, isCurrent } = parseRecord(text, origin);
+  const layers = layersOf(remembered, origin);
+  for (const layer of layers) checkLayer(layer);
+  if (isCurrent) return { remembered, ignored };
+  // Read again, each item keeps only the files that it needs, and so compares equal to the same item from disk.
+  return { remembered: { ...remembered, config: recordOf(layers, undefined).config }, ignored };
 }
 
-/** `origin` is what messages call the record. */
-export function readRecord(text: Buffer, origin: string): Remembered {
-  const record = parse(text, origin);
-  const entries = Object.entries(record.options);
-  const isRemembered = (name: string): boolean => (REMEMBERED as readonly string[]).includes(name);
-  const unknown = entries.find(([name]) => !FLAG_ROWS.some(([known]) => known === name));
-  if (unknown) throw new Failure(`${origin} hold an option that this version lacks: ${unknown[0]}`, NEWER);
-  const layerOf = ([name, { value, folder, files = {} }]: [string, Entry]): Layer => ({
-    given: { [name]: value },
-    files: filesOfSnapshot(files),
-    folder,
-    locate: () => origin,
+/** The config files must lie under the flags. */
+export function recordOf(layers: readonly Layer[], release: string | undefined): Remembered {
+  const given = layers.filter(({ isDefault }) => !isDefault);
+  const [ofConfig, ofFlags] = partition(given, ({ isConfig }) => isConfig);
+  const [config, flags, merged] = [optionsOf(ofConfig), optionsOf(ofFlags), optionsOf(given)];
+  const lower = halfOf(config, release);
+  const upper = halfOf(flags, release);
+  // What the flags take out is kept only while config files give it, so that it hides nothing from a later policy.
+  for (const name of REMEMBERED.filter((each) => flags.config[each] !== undefined && each in lower.options)) {
+    const [below, own] = [lower.options[name], upper.options[name]];
+    const { isMap, many }: OptionRow = OPTION_TABLE[name];
+    if (isFields(below)) {
+      const result = merged.config[name] as Fields;
+      upper.options[name] = withRemovals(isFields(own) ? own : {}, below, result);
+    } else if (many) {
+      const items = [...((own ?? []) as Value[]), ...(isMap ? removalsOf(name, config, merged) : [])];
+      if (!isMap || items.length > 0) upper.options[name] = items;
+    }
+  }
+  for (const name of OFF_BY_DEFAULT)
+    if (upper.options[name] === false && lower.options[name] !== true) upper.options = omit(upper.options, name);
+  // A path for the CRDs is not kept, but they must not come back into the release for want of it.
+  const writesCrds = ({ config: each }: Options): boolean => (each['crds-out'] ?? each['crds-chart']) !== undefined;
+  if (merged.config.crds === undefined && writesCrds(merged)) (writesCrds(flags) ? upper : lower).options.crds = 'omit';
+  return { config: lower, flags: upper };
+}
+
+function halfOf(options: Options, release: string | undefined): Half {
+  const entries = REMEMBERED.flatMap((name): [string, Value][] => {
+    const items = options.itemsOf(name).map((item) => embed(name, item, release));
+    const { many }: OptionRow = OPTION_TABLE[name];
+    const value = many ? items : items[0];
+    return value === undefined || (typeof value === 'object' && isEmpty(value)) ? [] : [[name, value]];
   });
   return {
-    layers: entries.filter(([name]) => isRemembered(name)).map(layerOf),
-    used: record.used,
-    ignored: entries.map(([name]) => name).filter((name) => !isRemembered(name)),
+    options: Object.fromEntries(entries),
+    used: MUST_BE_REPEATED.filter((name) => isGiven(options.config[name])),
   };
 }
 
-const NEWER = `Use the helm-fixup that wrote them, or a later one. Or: ${START_AFRESH}`;
-
-function parse(text: Buffer, origin: string): v.InferOutput<typeof RECORD> {
-  let data: Value | undefined;
-  try {
-    // Not JSON.parse, which would round a 64-bit number in a patch.
-    [data] = readData(text, origin);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-  }
-  const version = isFields(data) ? data.version : undefined;
-  if (typeof version === 'number' && version > FORMAT_VERSION)
-    throw new Failure(`${origin} are in format ${version}, and this version reads format ${FORMAT_VERSION}`, NEWER);
-  const result = v.safeParse(RECORD, data);
-  if (!result.success) throw new Failure(`${origin} are damaged`, START_AFRESH);
-  return result.output;
+function removalsOf(name: OptionName, lower: Options, merged: Options): string[] {
+  const keysIn = (options: Options): string[] => options.itemsOf(name).map(({ value }) => keyOf(name, value));
+  const kept = new Set(keysIn(merged));
+  return [...new Set(keysIn(lower))].filter((key) => !kept.has(key)).map((key) => `${key}-`);
 }
 
-/** Options whose files are noted as they are read, so that the record can hold them. */
-export class WatchedOptions implements Options {
-  readonly config: Config;
-  private readonly watched = new Map<OptionName, WatchedFiles>();
-
-  constructor(private readonly options: Options) {
-    this.config = options.config;
-  }
-
-  layerOf(name: OptionName): Layer | undefined {
-    const layer = this.options.layerOf(name);
-    if (!layer) return undefined;
-    const files = this.watched.get(name) ?? new WatchedFiles(layer.files);
-    this.watched.set(name, files);
-    return { ...layer, files };
-  }
-
-  /** To be called once the files have been read. Undefined where there is nothing to remember. */
-  record(): string | undefined {
-    // A path for the CRDs is not kept, but they must not come back into the release for want of it.
-    const crds = this.config.crds ?? ((this.config['crds-out'] ?? this.config['crds-chart']) && 'omit');
-    const config: Config = { ...this.config, crds: crds || undefined };
-    const given = REMEMBERED.filter((name) => isGiven(config[name]) && !this.options.layerOf(name)?.isDefault);
-    const options = Object.fromEntries(given.map((name) => [name, this.entryOf(name, config[name] as Value)]));
-    const used = MUST_BE_REPEATED.filter((name) => isGiven(config[name]));
-    return isEmpty(options) && used.length === 0 ? undefined : toJson({ version: FORMAT_VERSION, options, used });
-  }
-
-  private entryOf(name: OptionName, value: Value): Fields {
-    const namesPaths = optionRow(name)?.names === 'path';
-    const folder = resolve(this.options.layerOf(name)?.folder ?? '.');
-    const snapshot = this.watched.get(name)?.snapshot(namesPaths ? [] : [folder], namesPaths ? [] : [toJson(value)]);
-    if (!snapshot) return { value };
-    const { files, placeOf } = snapshot;
-    return namesPaths ? { value: (value as string[]).map(placeOf), files } : { value, folder: placeOf(folder), files };
-  }
-}
-
-export function isGiven(value: unknown): boolean {
-  return value !== undefined && !(Array.isArray(value) && value.length === 0);
+export function isEmptyRecord({ config, flags }: Remembered): boolean {
+  return [config, flags].every(({ options, used }) => isEmpty(options) && used.length === 0);
 }

@@ -1,10 +1,11 @@
 import { get, has } from 'lodash-es';
 import * as v from 'valibot';
+import { Failure, TRY_AGAIN } from '../../findings/failure.ts';
+import type { ObjectId } from '../../findings/finding.ts';
 import type { Path } from '../../findings/path.ts';
 import { CONVERSION_CLIENT } from '../../kubernetes/crd.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
 
-export const CRDS_PATH = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 export const FIELD_MANAGER = 'helm-fixup';
 export const HELM_MANAGER = 'helm';
 
@@ -19,21 +20,17 @@ const OWNER = v.object({
 });
 
 /** The parts of a v1 CRD that apply looks at, once the API server has taken it. */
-export const CRD_SHAPE = v.object({
+const CRD_SHAPE = v.object({
   metadata: v.object({ annotations: STRINGS, labels: STRINGS, managedFields: v.optional(v.array(OWNER), []) }),
   spec: v.looseObject({
     group: v.string(),
     names: v.looseObject({ plural: v.string(), kind: v.string() }),
     preserveUnknownFields: v.optional(v.boolean()),
-    versions: v.array(
-      v.object({
-        name: v.string(),
-        served: v.optional(v.boolean()),
-        schema: v.optional(v.object({ openAPIV3Schema: v.optional(FIELDS) })),
-      }),
-    ),
+    versions: v.array(v.looseObject({ name: v.string(), served: v.optional(v.boolean()) })),
   }),
-  status: v.optional(v.object({ conditions: v.nullish(v.array(CONDITION)) })),
+  status: v.optional(
+    v.object({ conditions: v.nullish(v.array(CONDITION)), storedVersions: v.nullish(v.array(v.string())) }),
+  ),
 });
 
 export type CrdObject = v.InferOutput<typeof CRD_SHAPE>;
@@ -41,6 +38,22 @@ type Condition = v.InferOutput<typeof CONDITION>;
 export type Owner = v.InferOutput<typeof OWNER>;
 
 export const CA_BUNDLE: Path = [...CONVERSION_CLIENT, 'caBundle'];
+export const STRATEGY: Path = ['spec', 'conversion', 'strategy'];
+
+export function crdId(name: string): ObjectId {
+  return { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', name };
+}
+
+export function asCrd(reply: Fields): CrdObject {
+  const parsed = v.safeParse(CRD_SHAPE, reply);
+  if (parsed.success) return parsed.output;
+  throw new Failure(`the server sent a CRD with no valid ${v.getDotPath(parsed.issues[0])}`, TRY_AGAIN);
+}
+
+/** One that never was has no objects, and no user. */
+export function isEstablished(crd: CrdObject): boolean {
+  return conditionOf(crd, 'Established', 'True') !== undefined;
+}
 
 export function conditionOf(crd: CrdObject, type: string, status: 'True' | 'False'): Condition | undefined {
   return crd.status?.conditions?.find((condition) => condition.type === type && condition.status === status);

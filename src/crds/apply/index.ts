@@ -1,160 +1,119 @@
-// Writes CRDs to a cluster. It never deletes an object.
-import { Client, ClusterFailure, mapInBatches } from '../../cluster/client.ts';
-import type { Target } from '../../cluster/kubeconfig.ts';
-import { Failure } from '../../findings/failure.ts';
+// Plans the writing of CRDs that are in no release. It only reads and dry-runs.
+import { partition } from 'lodash-es';
+import { ClusterFailure } from '../../cluster/client.ts';
 import type { Recorder } from '../../findings/recorder.ts';
-import { someOf } from '../../findings/words.ts';
-import type { AnnotationGlobs, FixResult } from '../../fixes/fix.ts';
-import { isUnwanted } from '../../fixes/repair/repair-metadata/faults.ts';
-import { RELEASE_NAME } from '../../kubernetes/annotations.ts';
-import { DUMMY_CA_BUNDLE } from '../../kubernetes/crd.ts';
+import { count } from '../../findings/words.ts';
+import { refuseCrdChanges } from '../../guard/crd-change.ts';
+import { isLiveKept } from '../../guard/sight.ts';
+import { RESOURCE_POLICY } from '../../kubernetes/annotations.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { byName } from '../../manifest/standalone.ts';
-import type { Fields, Value } from '../../yaml/value.ts';
-import { CA_BUNDLE, caBundleOf, conditionOf, type CrdObject } from './crd-object.ts';
-import { applyBody } from './desired.ts';
-import { leftoversOf } from './leftovers.ts';
-import { lossesBetween } from './losses.ts';
+import type { CrdWrite } from '../../plan/crd-write.ts';
+import { isEstablished } from './crd-object.ts';
+import { draft, type Draft, type Drafting } from './draft.ts';
 import { disownCommand, otherReleaseOf, type Release } from './ownership.ts';
-import { waitUntilServed } from './readiness.ts';
-import { patchRequest, readRequest, requestsFor, type Plan } from './requests.ts';
+import { annotating, sendPatch } from './patches.ts';
+import { reasonToStay, type ReasonToStay } from './sharing.ts';
+import { judgeByStoredObjects, narrows, type Judged } from './stored-objects.ts';
+import { about, cannotApply } from './write.ts';
 
-export interface ApplyJob {
+export { waitUntilServed } from './readiness.ts';
+export { judgeTemplatedCrds } from './templated.ts';
+export { writeCrds } from './write.ts';
+
+export interface CrdJob extends Drafting {
   readonly crds: readonly KubeObject[];
-  readonly target: Target;
   readonly release: Release;
-  /** The names of those that are leaving a release. */
-  readonly mustKeep: ReadonlySet<string | undefined>;
-  /** Those that Helm may also install by itself, from a chart's crds/. */
-  readonly fromCrdsFolder: ReadonlySet<KubeObject>;
-  /** The annotations that were taken off each, and the options that chose them. */
-  readonly strippedAnnotations: FixResult['strippedAnnotations'];
-  readonly globs: AnnotationGlobs;
-  /** A CRD that another release owns, or that would lose a version or a field, then stays as it is, with a warning. */
-  readonly leavesDoubtful?: boolean;
+  readonly settings: Drafting['settings'] & { readonly guard: boolean };
   readonly recorder: Recorder;
   progress(text: string): void;
 }
 
-/** Why a live CRD may be better left as it is. */
-interface Doubt {
-  readonly message: string;
-  readonly remedy: string;
-}
+const UNTOUCHED = 'no CRD was written';
 
-const DEADLINE_SECONDS = 120;
-const LOSSES_SHOWN = 20;
-/** An annotation that is set and taken off again, only so that the API server sees the CRD change. */
-const NUDGE = 'helm-fixup/nudge';
+/** Leaves out those that would not change. Throws a refusal, or warns of those that stay as they are. */
+export async function planCrds(job: CrdJob): Promise<CrdWrite[]> {
+  const crds = [...byName(job.crds)];
+  if (crds.length === 0) return [];
+  for (const [, crd] of crds) refuseOldApi(crd, job);
+  job.progress(`checking ${count(crds.length, 'CRD')}`);
+  const drafts = await Promise.all(crds.map(([name, crd]) => about(name, UNTOUCHED, draft(name, crd, job))));
+  if (job.origin.kind === 'asked') for (const each of drafts) refuseAnotherReleases(each, job);
 
-/** Dry-runs every CRD, which changes nothing, and gives the function that writes them. */
-export async function prepareApply(job: ApplyJob): Promise<() => Promise<void>> {
-  const client = new Client(job.target, DEADLINE_SECONDS);
-  const withProgress = <T, R>(doing: string, items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> =>
-    mapInBatches(items, (item) => {
-      job.progress(`${doing} CRD ${items.indexOf(item) + 1} of ${items.length}`);
-      return work(item);
-    });
-  const checked = await withProgress('checking', [...byName(job.crds)], async ([name, crd]) => ({
-    crd,
-    ...(await about(crd, 'no CRD was written', check(client, name, crd, job))),
-  }));
-  for (const { crd, doubt } of checked) if (doubt) job.recorder.warn(doubt.message, doubt.remedy, crd);
-  const plans = checked.flatMap(({ plan }) => plan ?? []);
-  return async () => {
-    await withProgress('applying', plans, (plan) =>
-      about(plan.crd, 'some CRDs may be written', write(client, plan, job)),
-    );
-    job.progress('waiting until the CRDs are served');
-    await waitUntilServed(
-      client,
-      plans.map(({ name }) => name),
-    );
-  };
-}
-
-async function check(
-  client: Client,
-  name: string,
-  crd: KubeObject,
-  job: ApplyJob,
-): Promise<{ plan?: Plan; doubt?: Doubt }> {
-  if (!crd.id.apiVersion.endsWith('/v1')) {
-    const skip = job.fromCrdsFolder.has(crd) ? ', and give Helm --skip-crds' : '';
-    crd.fail(['apiVersion'], `${crd.id.apiVersion} cannot be applied`, `Convert it with --upgrade-apis${skip}.`);
-  }
-  const live = await client.find(readRequest(name));
-  const owner = live && otherReleaseOf(live, job.release);
-  if (owner) {
-    const [message, wayOut] = [
-      `the live CRD belongs to the release ${owner}`,
-      `If that release is gone, run: ${disownCommand(name)}`,
-    ];
-    if (!job.leavesDoubtful) crd.fail([], message, `Leave it to that release with --crds omit. ${wayOut}`);
-    return {
-      doubt: {
-        message: `${message}, so it stays as it is`,
-        remedy: `Give Helm --skip-crds to leave CRDs to others. ${wayOut}`,
-      },
-    };
-  }
-  const wanted = applyBody(crd, live, job.mustKeep.has(name));
-  const leftovers = live ? leftoversOf(live, wanted, job.strippedAnnotations?.get(crd) ?? []) : [];
-  // What Helm applied for a release holds that release's name, which an apply as Helm would take off.
-  const asHelm = job.fromCrdsFolder.has(crd) && live?.metadata.annotations[RELEASE_NAME] === undefined;
-  const plan = { name, crd, wanted, leftovers, asHelm };
-  // The server refuses to drop a version that objects were stored in, so this is judged before it is asked.
-  const losses = live ? lossesBetween(live, wanted, leftovers) : [];
-  if (losses.length > 0 && job.leavesDoubtful) {
-    const remedy = 'The chart is probably older than the live CRD. To replace the CRD all the same, use --crds apply.';
-    return { doubt: { message: `${describeLosses(losses)}, so it stays as it is`, remedy } };
-  }
-  const [first] = requestsFor(plan);
-  await client.send({ ...first, path: `${first.path}&dryRun=All` });
-  const remedy =
-    'Stored objects lose these on their next write. If the chart is older than the live CRD, use --crds omit.';
-  return { plan, doubt: losses.length > 0 ? { message: describeLosses(losses), remedy } : undefined };
-}
-
-function describeLosses(losses: readonly string[]): string {
-  return `the live CRD has what this one lacks: ${someOf(losses, LOSSES_SHOWN)}`;
-}
-
-/** An apply leaves the fields that another manager wrote, so what we stripped is taken off the live CRD after it. */
-async function write(client: Client, plan: Plan, job: ApplyJob): Promise<void> {
-  const { name, crd } = plan;
-  const [first, ...rest] = requestsFor(plan);
-  let live = await client.send(first);
-  for (const request of rest) live = await client.send(request);
-  const annotate = (annotations: Fields): Promise<CrdObject> =>
-    client.send(patchRequest(name, 'merge', { metadata: { annotations } }));
-  // A server that restarted while establishing a CRD goes on only when the CRD changes, or five minutes later.
-  if (conditionOf(live, 'Established', 'False')) live = await annotate({ [NUDGE]: '' });
-  const stale = Object.entries(live.metadata.annotations).filter(
-    ([key, value]) =>
-      key === NUDGE || (job.strippedAnnotations?.get(crd)?.includes(key) && isUnwanted(key, value, job.globs)),
+  const [going, staying] = await leaveShared(
+    drafts.filter(({ changes }) => changes),
+    job,
   );
-  if (stale.length > 0) await annotate(Object.fromEntries(stale.map(([key]) => [key, null])));
-  if (caBundleOf(live) === DUMMY_CA_BUNDLE && !crd.has(CA_BUNDLE)) {
-    const path = `/${CA_BUNDLE.join('/')}`;
-    const removal: Value = [
-      { op: 'test', path, value: DUMMY_CA_BUNDLE },
-      { op: 'remove', path },
-    ];
-    // The test fails, with 422, if a real certificate has been injected meanwhile.
-    await client.send(patchRequest(name, 'json', removal)).catch((error: unknown) => {
-      if (!(error instanceof ClusterFailure && error.status === 422)) throw error;
-    });
-  }
-  job.recorder.change('applied to the cluster', crd);
+  const verdicts = await Promise.all(going.map((each) => judge(each, job)));
+  const flag = job.origin.kind === 'folder' ? '--skip-crds' : '--crds omit';
+  refuseCrdChanges(verdicts, `With ${flag} the CRDs stay as they are.`);
+  const writes = going.map(({ name, live, patches, outcome }, index): CrdWrite => {
+    if (outcome instanceof ClusterFailure) throw cannotApply(name, UNTOUCHED, outcome);
+    return { name, live, stored: outcome, migration: verdicts[index]?.migration, patches };
+  });
+  const exposed = staying.filter(({ name, live }) => job.mustKeep?.has(name) && !isLiveKept(live));
+  return [...writes, ...(await Promise.all(exposed.map((each) => markingOnly(each, job))))];
 }
 
-/** Adds the CRD, and the state that the cluster is left in, to a failure of the server's. */
-async function about<T>(crd: KubeObject, state: string, work: Promise<T>): Promise<T> {
-  try {
-    return await work;
-  } catch (error) {
-    if (!(error instanceof ClusterFailure)) throw error;
-    throw new Failure(`cannot be applied (${state}): ${error.message}`, error.remedy, { subject: crd });
-  }
+function refuseOldApi(crd: KubeObject, { origin }: CrdJob): void {
+  if (crd.id.apiVersion.endsWith('/v1')) return;
+  const skip = origin.kind === 'asked' && origin.fromCrdsFolder.has(crd) ? ', and give Helm --skip-crds' : '';
+  crd.fail(['apiVersion'], `${crd.id.apiVersion} cannot be applied`, `Convert it with --upgrade-apis${skip}.`);
+}
+
+function refuseAnotherReleases(each: Draft, job: CrdJob): void {
+  const theirs = ofAnotherRelease(each, job);
+  if (theirs) each.crd.fail([], theirs.reason, theirs.remedy);
+}
+
+function ofAnotherRelease({ name, replacement }: Draft, { release, origin }: CrdJob): ReasonToStay | undefined {
+  const owner = replacement && otherReleaseOf(replacement.live, release);
+  if (!owner) return undefined;
+  const flag = origin.kind === 'folder' ? '--skip-crds' : '--crds omit';
+  const remedy = `Leave it to that release with ${flag}. If that release is gone, run: ${disownCommand(name)}`;
+  return { reason: `the live CRD belongs to the release ${owner}`, remedy };
+}
+
+/**
+ * Splits the CRDs into those to write and those that stay. A chart's CRDs move forward together, so if one stays, only
+ * those that are absent are written, as plain Helm would on an install.
+ */
+async function leaveShared(drafts: readonly Draft[], job: CrdJob): Promise<[Draft[], Draft[]]> {
+  const { origin, recorder } = job;
+  const served = await job.cluster.served();
+  const isInUse = ({ replacement }: Draft): boolean => replacement !== undefined && isEstablished(replacement.live);
+  const forbids = ({ crd, live, outcome }: Draft): ReasonToStay | undefined => {
+    if (origin.kind !== 'folder' || !(outcome instanceof ClusterFailure) || outcome.status !== 403) return undefined;
+    const type = { apiVersion: `${crd.string(['spec', 'group'])}/`, kind: crd.string(['spec', 'names', 'kind']) ?? '' };
+    // Plain Helm cannot install without it either.
+    if (origin.isFirstInstall && !live && !served.versionOf(type)) return undefined;
+    const remedy = "Ask someone who may write CRDs to apply the chart's crds/. --skip-crds ends this warning.";
+    return { reason: `you may not write it (${outcome.message})`, remedy };
+  };
+  const reasons = new Map(
+    drafts.flatMap((each) => {
+      const { name, replacement } = each;
+      const shared = replacement && isInUse(each) && reasonToStay(name, replacement.live, origin, narrows(replacement));
+      const found = ofAnotherRelease(each, job) ?? (shared || forbids(each));
+      return found ? [[each, found] as const] : [];
+    }),
+  );
+  const [first] = reasons;
+  if (!first) return [[...drafts], []];
+  const [staying, going] = partition(drafts, (each) => reasons.has(each) || isInUse(each));
+  const [{ crd }, { reason, remedy }] = first;
+  const others = staying.length > 1 ? `, with ${count(staying.length - 1, 'other CRD')} of the chart` : '';
+  recorder.warn(`${reason}, so it stays as it is${others}`, remedy, crd);
+  return [going, staying];
+}
+
+function judge({ name, replacement, patches }: Draft, { settings, cluster }: CrdJob): Promise<Judged> {
+  if (!replacement) return Promise.resolve({ name, obstacle: undefined, losses: [] });
+  return about(name, UNTOUCHED, judgeByStoredObjects(replacement, patches[0], settings.guard, cluster));
+}
+
+/** One that stays as it is must still outlive the release that it leaves. */
+async function markingOnly({ name, live }: Draft, { cluster }: CrdJob): Promise<CrdWrite> {
+  const patch = annotating({ [RESOURCE_POLICY]: 'keep' });
+  return { name, live, stored: await about(name, UNTOUCHED, sendPatch(cluster, name, patch, true)), patches: [patch] };
 }

@@ -1,16 +1,13 @@
 // A server-side apply leaves the fields that another manager owns, so what an earlier chart had would stay for ever.
 import { get, has, isEqual } from 'lodash-es';
 import type { Path } from '../../findings/path.ts';
-import { isHelmAnnotation } from '../../kubernetes/annotations.ts';
+import { isHelmAnnotation, MANAGED_BY, WRITTEN_BY } from '../../kubernetes/annotations.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
-import { CA_BUNDLE, ownersOf, type CrdObject } from './crd-object.ts';
+import { CA_BUNDLE, ownersOf, STRATEGY, type CrdObject } from './crd-object.ts';
 
 /** Managers that write a chart's CRD as the chart has it. What any other wrote is a controller's or a person's. */
 const HELMS = /^(?:helm|terraform-provider-helm)/;
 const INSTALLERS = /^(?:kubectl(?:-create|-replace|-client-side-apply)?|argocd-controller|before-first-apply)$/;
-
-const MANAGED_BY = 'app.kubernetes.io/managed-by';
-const STRATEGY = ['spec', 'conversion', 'strategy'];
 
 /** The fields that an earlier owner left on the live CRD, and that the chart does not have. */
 export function leftoversOf(live: CrdObject, wanted: Fields, strippedKeys: readonly string[]): Path[] {
@@ -24,7 +21,9 @@ export function leftoversOf(live: CrdObject, wanted: Fields, strippedKeys: reado
   });
   const inMetadata = (['labels', 'annotations'] as const).flatMap((map) =>
     Object.keys(live.metadata[map])
-      .filter((key) => (map === 'labels' ? key !== MANAGED_BY : !isHelmAnnotation(key) && !strippedKeys.includes(key)))
+      .filter((key) =>
+        map === 'labels' ? key !== MANAGED_BY : !isHelmAnnotation(key) && ![...strippedKeys, WRITTEN_BY].includes(key),
+      )
       .map((key) => ['metadata', map, key])
       .filter((path) => !has(wanted, path) && ownersOf(live, path).length > 0 && isOnlyOf(path, [HELMS])),
   );

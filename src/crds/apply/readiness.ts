@@ -1,39 +1,35 @@
-import type * as v from 'valibot';
-import { mapInBatches, type Client } from '../../cluster/client.ts';
-import { AGGREGATED, AGGREGATED_DISCOVERY, RESOURCE_LIST } from '../../cluster/discovery.ts';
+import type { Cluster } from '../../cluster/objects.ts';
 import { Failure, TRY_AGAIN } from '../../findings/failure.ts';
 import { someOf } from '../../findings/words.ts';
-import { conditionOf } from './crd-object.ts';
-import { readRequest } from './requests.ts';
+import { asCrd, conditionOf, crdId, isEstablished, type CrdObject } from './crd-object.ts';
 
-type AggregatedDiscovery = v.InferOutput<typeof AGGREGATED_DISCOVERY>;
+const WAIT_SECONDS = 120;
 
-const POLL_MILLISECONDS = 100;
-
-/** Waits until Helm, asking next, would find every kind. */
-export async function waitUntilServed(client: Client, names: readonly string[]): Promise<void> {
-  for (let waiting = names; waiting.length > 0;) {
-    const discovery = await client.send({ path: '/apis', accept: AGGREGATED, shape: AGGREGATED_DISCOVERY });
-    const ready = await mapInBatches(waiting, (name) => isServed(client, name, discovery));
-    waiting = waiting.filter((_, index) => !ready[index]);
-    if (waiting.length === 0) return;
-    const remedy = 'See its conditions with "kubectl describe crd", then run the same command again.';
-    await client.pause(POLL_MILLISECONDS, new Failure(`applied, but not served in time: ${someOf(waiting)}`, remedy));
-  }
+/** Waits until Helm, asking next, would find every kind. `cluster.served()` then has them too. */
+export async function waitUntilServed(cluster: Cluster, names: readonly string[]): Promise<void> {
+  let waiting = names;
+  const areServed = async (): Promise<boolean> => {
+    const crds = await Promise.all(waiting.map((name) => readUnhindered(cluster, name)));
+    const served = await cluster.rediscover();
+    const isServed = (crd: CrdObject): boolean =>
+      isEstablished(crd) &&
+      crd.spec.versions.every(
+        (each) =>
+          !each.served || served.has({ apiVersion: `${crd.spec.group}/${each.name}`, kind: crd.spec.names.kind }),
+      );
+    waiting = waiting.filter((_, index) => !crds[index] || !isServed(crds[index]));
+    return waiting.length === 0;
+  };
+  const remedy = 'See its conditions with "kubectl describe crd", then run the same command again.';
+  const late = (): Failure => new Failure(`applied, but not served in time: ${someOf(waiting)}`, remedy);
+  if (names.length > 0) await cluster.until(areServed, WAIT_SECONDS, late);
 }
 
-async function isServed(client: Client, name: string, discovery: AggregatedDiscovery): Promise<boolean> {
-  const crd = await client.send(readRequest(name));
+async function readUnhindered(cluster: Cluster, name: string): Promise<CrdObject> {
+  const live = await cluster.get(crdId(name));
+  if (!live) throw new Failure(`the CRD ${name} was deleted while it was awaited`, TRY_AGAIN);
+  const crd = asCrd(live);
   const obstacle = conditionOf(crd, 'NamesAccepted', 'False') ?? conditionOf(crd, 'Terminating', 'True');
   if (obstacle) throw new Failure(`the CRD ${name} is not served: ${obstacle.message}`, TRY_AGAIN);
-  if (!conditionOf(crd, 'Established', 'True')) return false;
-  const { spec } = crd;
-  const group = discovery.items?.find(({ metadata }) => metadata.name === spec.group);
-  for (const version of spec.versions.filter(({ served }) => served)) {
-    const aggregated = group?.versions?.find((each) => each.version === version.name)?.resources;
-    if (discovery.items && !aggregated?.some(({ resource }) => resource === spec.names.plural)) return false;
-    const list = await client.find({ path: `/apis/${spec.group}/${version.name}`, shape: RESOURCE_LIST });
-    if (!list?.resources.some((resource) => resource.name === spec.names.plural)) return false;
-  }
-  return true;
+  return crd;
 }

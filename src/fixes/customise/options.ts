@@ -5,10 +5,12 @@ import type { Fields } from '../../yaml/value.ts';
 export interface ImageRule {
   /** As the user typed it. */
   readonly text: string;
-  /** With a full name. A tag or digest narrows the rule to images that have it. */
+  /** With a full name. A tag or digest narrows the rule to images that have it. The name and the tag may be globs. */
   readonly from: ImageReference;
   /** What is absent stays as it was, except that a new tag or digest takes the place of both. */
   readonly to: Partial<ImageReference>;
+  /** It is no error if it matches nothing. */
+  readonly isOptional: boolean;
 }
 
 /** One --registry. */
@@ -30,5 +32,5 @@ export interface CustomiseOptions extends ImageOptions {
   readonly labels: ReadonlyMap<string, string>;
   readonly annotations: ReadonlyMap<string, string>;
   readonly podDefaults: Fields | undefined;
-  readonly podSecurity: 'restricted' | undefined;
+  readonly podSecurity: 'restricted' | 'privileged' | undefined;
 }

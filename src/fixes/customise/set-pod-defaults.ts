@@ -1,5 +1,7 @@
+import { OPERATOR_PODS } from '../../kubernetes/operator-pods.ts';
 import { EVERY_CONTAINER } from '../../kubernetes/pod-lists.ts';
 import { InstalledJobs } from '../../manifest/installed-jobs.ts';
+import { withoutExcepted } from '../../manifest/pod-defaults/except.ts';
 import { fillPods } from '../../manifest/pod-defaults/index.ts';
 import { containersOf, type Container } from '../../manifest/pod-defaults/pod.ts';
 import type { Fields } from '../../yaml/value.ts';
@@ -12,14 +14,19 @@ export const setPodDefaults: Fix = {
     const { podDefaults = {} } = context.options;
     const defaults = {
       option: '--pod-defaults',
-      jobs: new InstalledJobs(context.stored),
+      jobs: new InstalledJobs(context),
       of: (): Fields => podDefaults,
     };
     const named = containersOf(podDefaults).filter(({ fields }) => fields.name !== EVERY_CONTAINER && !fields.image);
     const unmet = new Set(named.map(entryOf));
     let hasPods = false;
-    for (const resource of resources) {
-      for (const [at, { refused, pod }] of fillPods(resource, defaults)) {
+    for (const resource of withoutExcepted(resources, context.options.except, context.warn)) {
+      const plans = fillPods(resource, defaults);
+      if (plans.size === 0 && OPERATOR_PODS.has(resource.groupKind)) {
+        const remedy = "Set them with the chart's values or a --patch, and name the object in --except.";
+        resource.warn(undefined, 'an operator makes these pods, so --pod-defaults could not reach them', remedy);
+      }
+      for (const [at, { refused, pod }] of plans) {
         hasPods = true;
         for (const container of containersOf(pod.chart)) unmet.delete(entryOf(container));
         for (const { path, reason } of refused) {

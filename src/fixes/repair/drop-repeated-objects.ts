@@ -7,10 +7,11 @@ import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
 import type { Fix } from '../fix.ts';
 
+const LEFT_OUT = 'left out the second copy of an object';
+
 /** Helm 3 fails at the second with "already exists", and Helm 4 lets one overwrite the other. */
 export const dropRepeatedObjects: Fix = {
   name: 'drop-repeated-objects',
-  reportedAs: 'conform',
   isAsked: ({ conform }) => conform,
   run(resources, { scopes, namespace }) {
     const firsts = new Map<string, Resource>();
@@ -23,9 +24,9 @@ export const dropRepeatedObjects: Fix = {
       if (!first) {
         firsts.set(key, resource);
       } else if (isDeepStrictEqual(dataOf(first), dataOf(resource))) {
-        resource.drop('left out the second copy of an object');
+        resource.drop(LEFT_OUT);
         const message = `the object was rendered before, by ${first.source ?? first.location()}; left out this copy`;
-        resource.warn(undefined, message, "Tell the chart's authors.");
+        resource.repaired(undefined, message, "Tell the chart's authors.", LEFT_OUT);
       } else {
         const message = `the object is rendered twice, and differs from the one at ${first.location()}`;
         resource.fail([], message, "Turn one of them off in the chart's values, or give it another name.");

@@ -1,10 +1,14 @@
 import { DATA_KINDS } from '../../kubernetes/kinds.ts';
-import { markKeep } from '../../manifest/keep.ts';
+import { markKeep, ownsItsClaims, retainClaims } from '../../manifest/keep.ts';
 import type { Fix } from '../fix.ts';
 
 export const protectData: Fix = {
   name: 'protect-data',
   run(resources, { options }) {
-    if (options.protect) resources.filter(({ groupKind }) => DATA_KINDS.has(groupKind)).forEach(markKeep);
+    if (!options.protect) return;
+    for (const resource of resources) {
+      if (DATA_KINDS.has(resource.groupKind)) markKeep(resource);
+      else if (ownsItsClaims(resource)) retainClaims(resource);
+    }
   },
 };

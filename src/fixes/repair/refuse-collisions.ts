@@ -6,7 +6,6 @@ import type { Fix } from '../fix.ts';
 /** Stops the run at two objects that a move has made one. Two that came in as one are the chart's business. */
 export const refuseCollisions: Fix = {
   name: 'refuse-collisions',
-  reportedAs: 'move-namespace',
   isAsked: ({ moves }) => moves.length > 0,
   run(resources, { scopes, namespace }) {
     const seen = new Map<string, Resource>();

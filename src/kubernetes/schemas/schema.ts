@@ -68,8 +68,11 @@ export class Schema {
     this.patchStrategy = source['x-kubernetes-patch-strategy'];
     this.patchMergeKey = source['x-kubernetes-patch-merge-key'];
     const [listType, keys] = [source['x-kubernetes-list-type'], source['x-kubernetes-list-map-keys']];
-    this.listMapKeys = Array.isArray(keys) && keys.length > 0 ? keys : undefined;
-    this.isSet = listType === 'set';
+    // Before Kubernetes 1.30 most lists have no type, and server-side apply goes by their patch strategy.
+    const isMerged = listType === undefined && /^merge\b/.test(this.patchStrategy ?? '');
+    const mergeKeys = isMerged && this.patchMergeKey ? [this.patchMergeKey] : undefined;
+    this.listMapKeys = Array.isArray(keys) && keys.length > 0 ? keys : mergeKeys;
+    this.isSet = listType === 'set' || (isMerged && !this.listMapKeys);
     this.default = source.default;
     this.onlyValue = Array.isArray(source.enum) && source.enum.length === 1 ? source.enum[0] : undefined;
     this.nullable = source.nullable === true;

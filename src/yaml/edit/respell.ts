@@ -1,5 +1,6 @@
 // Gives a string new text in the style that it has.
 import { isLiteralSafe, isPlainSafe, isPrintable } from '../go-scalars.ts';
+import { quotedEnd } from '../read/extents.ts';
 import { literal, primitiveOf, quoted, scalarOf, textOf } from '../scalar.ts';
 import type { Entry, Scalar } from '../tree.ts';
 import { replace } from './marks.ts';
@@ -13,6 +14,9 @@ export interface Replacement {
 
 /** A block's comment, line break and indentation, where its first line sets that. */
 const BLOCK_START = /^.[-+]?([ \t][^\r\n]*)?(\r?\n)( +)\S/;
+
+/** What a plain scalar cannot start with, hold or end with. */
+const ENDS_PLAIN = /^(?:[\s#&*!|>'"%@`]|[-?:](?:\s|$))|:(?:\s|$)|\s(?:#|$)/;
 
 /** False where the entry's style cannot hold the text. */
 export function restate(entry: Entry, text: string): boolean {
@@ -39,7 +43,18 @@ function inStyleOf(old: Scalar, text: string): Pick<Scalar, 'style' | 'spelling'
 export function replaceParts(entry: Entry, old: Scalar, text: string, replacements: readonly Replacement[]): void {
   const wanted = applyReplacements(text, replacements);
   const spelling = applyReplacements(old.spelling, inSpelling(old, replacements));
-  if (!respell(entry, { ...old, spelling }, wanted)) replace(entry, scalarOf(wanted));
+  const draft = { ...old, spelling };
+  if (staysWhole(draft, replacements) && respell(entry, draft, wanted)) return;
+  if (!restate(entry, wanted)) replace(entry, scalarOf(wanted));
+}
+
+/** Whether a scanner would still take all of the spelling, and no more, for this one scalar. Decoding it does not tell. */
+function staysWhole({ style, spelling }: Scalar, replacements: readonly Replacement[]): boolean {
+  const added = replacements.map(({ to }) => to).join('');
+  if (!isPrintable(added) || added.includes('\n')) return false;
+  if (style === 'block') return true;
+  if (style === 'plain') return !/[,[\]{}]/.test(added) && !ENDS_PLAIN.test(spelling);
+  return spelling.startsWith(style === 'single' ? "'" : '"') && quotedEnd(spelling, 0) === spelling.length;
 }
 
 function applyReplacements(text: string, replacements: readonly Replacement[]): string {

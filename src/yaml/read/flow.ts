@@ -1,5 +1,5 @@
 // The tree over JSON and simple flow style, read one level at a time. Any other level goes to `yaml`.
-import { keyOf, scalarAt } from '../scalar.ts';
+import { keyAt, scalarAt } from '../scalar.ts';
 import { Collection, type Entry, type Source } from '../tree.ts';
 import { flowEnd, type Ends } from './brackets.ts';
 import { pastComments, quotedEnd, UNSURE } from './extents.ts';
@@ -52,7 +52,7 @@ function simpleEntries(source: Source, open: number, close: number, ends: Ends):
     if (end === UNSURE) return undefined;
     source.hold(1, start);
     entries.push({
-      key: isMap ? keyOf(scalarAt(source, start, keyEnd, 0)) : '',
+      key: isMap ? keyAt(source, start, keyEnd, 0) : '',
       value: isNested ? flowOver(source, valueStart, end, ends) : scalarAt(source, valueStart, end, 0),
       place: { start, keyEnd, indicatorEnd, valueStart, end, inline: true },
     });

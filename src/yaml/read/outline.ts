@@ -61,6 +61,7 @@ const INDICATORS = `-?:|>[{"'${NO_PLAIN_START}`;
 /** The key of a JSON schema that has nearly all of its text below it. */
 const PROPERTIES = 'properties:\n';
 const SIMPLE_KEY = /\w[\w./-]*:(?=\n| \S)/y;
+const SIMPLE_VALUE = /(?<= )(?:[\w/][^\s:#]*|"[^"\\\n]*")(?=\n)/y;
 
 class Scanner {
   private readonly text: string;
@@ -88,6 +89,7 @@ class Scanner {
       if (column < (rows[0]?.column ?? 0) && !endsLine(text, at) && text[at] !== '\t') break;
       const isSchema = text.startsWith(PROPERTIES, at);
       at = this.simpleKey(at, column);
+      if (at !== UNSURE) at = this.simpleValue(at);
       while (at !== UNSURE && !endsLine(text, at)) at = this.token(at, at - line);
       if (at === UNSURE) return undefined;
       line = isSchema ? this.pastSchema(at + 1) : nextLine(text, at);
@@ -122,6 +124,20 @@ class Scanner {
     const end = SIMPLE_KEY.lastIndex;
     if (!this.addRow(false, column, start, end - 1, end)) return UNSURE;
     return this.text[end] === ' ' ? end + 1 : end;
+  }
+
+  /** A short cut for the value of most keys: text on the key's line, with the next line no deeper than the key. */
+  private simpleValue(start: number): number {
+    const { text, waiting: row } = this;
+    SIMPLE_VALUE.lastIndex = start;
+    if (row?.indicatorEnd !== start - 1 || !SIMPLE_VALUE.test(text)) return start;
+    const end = SIMPLE_VALUE.lastIndex;
+    const next = skipSpaces(text, end + 1);
+    if (next - end - 1 > row.column || isBlank(text.charCodeAt(next))) return start;
+    row.leafStart = start;
+    row.leafEnd = end;
+    this.waiting = undefined;
+    return end;
   }
 
   /** Takes a dash, a key or a value, and gives the offset of what follows it. */

@@ -6,7 +6,7 @@ const MOST_INDENT = 200;
 
 const KEY = String.raw`[\w$][\w./-]*:`;
 const CLOSED = String.raw`(?:"[^"\\]*(?:\\[^][^"\\]*){0,999}"|'[^']*(?:''[^']*){0,999}'|\{\}|\[\])\n`;
-const PLAIN_START = String.raw`(?:[\w/(^$<.+\\]|-[^\s])`;
+const PLAIN_START = String.raw`(?:[\w/(^$<.+=~\\]|-[^\s])`;
 
 /** Whatever is deeper than a scalar's key is more of the scalar, a comment or an error. It opens nothing. */
 function deeper(indent: string): string {
@@ -20,7 +20,9 @@ function valueAt(indent: string): string {
 function entriesPattern(column: number): RegExp {
   const plainItem = String.raw`${PLAIN_START}[^\n:]*(?::[^\s:][^\n:]*){0,9}\n${deeper('\\2')}`;
   const item = `- (?:${KEY}${valueAt('\\2  ')}|${plainItem}|${CLOSED})`;
-  return new RegExp(`(( {${column + 1},${MOST_INDENT}})(?:${KEY}${valueAt('\\2')}|${item})){1,99}`, 'y');
+  // A counted run of spaces would save a place to go back to at each space, and indentation is half of a schema.
+  const indent = `(?!${' '.repeat(MOST_INDENT + 1)})(${' '.repeat(column + 1)} *)`;
+  return new RegExp(`(${indent}(?:${KEY}${valueAt('\\2')}|${item})){1,99}`, 'y');
 }
 
 const PATTERNS = new Map<number, RegExp>();

@@ -1,5 +1,5 @@
 // The tree over an outline. A slice of the text is read when a fix first asks for it, and never otherwise.
-import { keyOf, scalarAt } from '../scalar.ts';
+import { keyAt, scalarAt } from '../scalar.ts';
 import { Collection, type Entry, type Node, type Source } from '../tree.ts';
 import { nextLine } from './extents.ts';
 import { flowOver } from './flow.ts';
@@ -18,7 +18,7 @@ function entriesOver(source: Source, rows: readonly Row[], from = 0, to = rows.l
     const value = nodeOf(source, rows, row);
     const end = (rows[row.next - 1] ?? row).leafEnd;
     entries.push({
-      key: row.isItem ? '' : keyOf(scalarAt(source, start, keyEnd, row.column)),
+      key: row.isItem ? '' : keyAt(source, start, keyEnd, row.column),
       value,
       place: { start, keyEnd, indicatorEnd, valueStart: row.leafStart, end, inline: value.style !== 'block' },
     });

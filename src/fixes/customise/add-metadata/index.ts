@@ -2,15 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Path } from '../../../findings/path.ts';
 import { someOf } from '../../../findings/words.ts';
 import { InstalledJobs } from '../../../manifest/installed-jobs.ts';
-import { podMetadataOf, podSpecsIn } from '../../../manifest/pod-specs.ts';
 import type { Reader } from '../../../manifest/reader.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import type { Fix } from '../../fix.ts';
-import { checkSelection, type Labelled } from './selection.ts';
-import { labelsAt, type Labels } from './selectors.ts';
+import { placesIn } from './places.ts';
+import { checkSelection } from './selection.ts';
+import type { Labels } from './selectors.ts';
 
 const MANAGED_BY = 'app.kubernetes.io/managed-by';
-const JOB_METADATA: Path = ['spec', 'jobTemplate', 'metadata'];
 const POD_SPEC: Path = ['spec', 'template', 'spec'];
 
 export const addMetadata: Fix = {
@@ -22,29 +21,37 @@ export const addMetadata: Fix = {
     if (labels.size > 0) checkSelection(resources, places, labels, context.namespace.name);
     if ((labels.get(MANAGED_BY) ?? 'Helm') !== 'Helm' && !context.forArgoCd)
       context.warn(`Helm sets ${MANAGED_BY} back to Helm on each object that it installs`, 'Choose another key.');
-    const jobs = new InstalledJobs(context.stored);
-    for (const { resource, metadata } of places) {
-      const twin = metadata.length > 1 ? jobs.twinOf(resource) : undefined;
+    const jobs = new InstalledJobs(context);
+    for (const place of places) {
+      const { resource } = place;
+      const twin = place.isOwn ? undefined : jobs.twinOf(resource);
       // Where the pod's spec changes as well, the Job has to be made anew anyway.
       const frozen = twin && isDeepStrictEqual(twin.get(POD_SPEC), resource.get(POD_SPEC)) ? twin : undefined;
-      write(resource, [...metadata, 'labels'], labels, frozen, '--label');
-      if (metadata !== JOB_METADATA) write(resource, [...metadata, 'annotations'], annotations, frozen, '--annotation');
+      for (const [map, pairs, option] of [
+        [place.labels, labels, '--label'],
+        [place.annotations, annotations, '--annotation'],
+      ] as const) {
+        if (map === 'unreachable') warnOfUnreached(resource, pairs, option);
+        else if (map) write(resource, map, pairs, frozen, option);
+      }
     }
   },
 };
 
-function placesIn(resource: Resource): Labelled[] {
-  const templates = podSpecsIn(resource)
-    .map((podSpec) => podMetadataOf(resource, podSpec) ?? [])
-    .filter((metadata) => metadata.length > 1);
-  // A CronJob's Jobs take their pods' labels, unless their template has some of its own.
-  const labelsItsJobs =
-    resource.groupKind === 'CronJob.batch' && labelsAt(resource, [...JOB_METADATA, 'labels']).size > 0;
-  return [
-    { resource, metadata: ['metadata'], kind: resource.id.kind.toLowerCase() },
-    ...(labelsItsJobs ? [{ resource, metadata: JOB_METADATA, kind: 'job' }] : []),
-    ...templates.map((metadata) => ({ resource, metadata, kind: 'pod' })),
-  ];
+/** A pair that stands somewhere in the spec was put there for the pods, by the chart's values or a patch. */
+function warnOfUnreached(resource: Resource, pairs: Labels, option: string): void {
+  const missing = new Set(pairs.keys());
+  resource.walk([...missing], (path, text) => {
+    const key = String(path.at(-1));
+    if (text !== undefined && text === pairs.get(key)) missing.delete(key);
+    return path[0] === 'spec';
+  });
+  if (missing.size === 0) return;
+  resource.warn(
+    ['spec'],
+    `${option} ${someOf([...missing])} may not reach the pods that an operator makes from this`,
+    "If the kind has a field for that, set it with the chart's values or a --patch.",
+  );
 }
 
 /** `frozen` is the installed Job whose template this must equal. */

@@ -5,17 +5,10 @@ import { describe } from '../../../findings/words.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import { meets, type Requirement } from '../../../kubernetes/selector-text.ts';
 import type { Resource } from '../../../manifest/resource.ts';
+import type { Place } from './places.ts';
 import { labelsAt, selectorsIn, type Labels } from './selectors.ts';
 
-/** An object or a pod template that gets the labels. */
-export interface Labelled {
-  readonly resource: Resource;
-  readonly metadata: Path;
-  /** In lower case. */
-  readonly kind: string;
-}
-
-interface Candidate extends Labelled {
+interface Candidate extends Omit<Place, 'labels'> {
   readonly labels: Labels;
 }
 
@@ -24,7 +17,7 @@ const ELSEWHERE = 'Choose another key, or label single objects with a --patch.';
 /** To be called before any label is written. */
 export function checkSelection(
   resources: readonly Resource[],
-  places: readonly Labelled[],
+  places: readonly Place[],
   added: Labels,
   namespace: string | undefined,
 ): void {
@@ -64,17 +57,18 @@ function meetsAll(labels: Labels, requirements: readonly Requirement[]): boolean
   return requirements.every((requirement) => meets(requirement, labels.get(requirement.key)));
 }
 
-function nameOf({ resource, metadata }: Labelled): string {
-  return `${metadata.length > 1 ? 'the pods of ' : ''}${describe(resource.id)}`;
+function nameOf({ resource, isOwn }: Candidate): string {
+  return `${isOwn ? '' : 'the pods of '}${describe(resource.id)}`;
 }
 
 /** Filed by kind and label, so that no selector is tried on every object. */
 class Candidates {
   private readonly shelves = new Map<string, Candidate[]>();
 
-  constructor(places: readonly Labelled[]) {
+  constructor(places: readonly Place[]) {
     for (const place of places) {
-      const candidate = { ...place, labels: labelsAt(place.resource, [...place.metadata, 'labels']) };
+      if (typeof place.labels !== 'object') continue;
+      const candidate = { ...place, labels: labelsAt(place.resource, place.labels) };
       const marks = ['', ...[...candidate.labels].flatMap(([key, value]) => [key, `${key}=${value}`])];
       for (const shelf of marks.flatMap((mark) => [` ${mark}`, `${place.kind} ${mark}`])) {
         if (!this.shelves.get(shelf)?.push(candidate)) this.shelves.set(shelf, [candidate]);

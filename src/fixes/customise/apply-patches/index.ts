@@ -1,27 +1,28 @@
-import { isMatch } from 'lodash-es';
-import { Failure } from '../../../findings/failure.ts';
-import { describe } from '../../../findings/words.ts';
 import { appliesTo } from '../../../kubernetes/label-paths.ts';
 import type { Resource } from '../../../manifest/resource.ts';
-import { TargetIndex } from '../../../manifest/targets.ts';
-import type { Copied } from '../../../patch/json-patch.ts';
-import type { Fields } from '../../../yaml/value.ts';
+import { TargetIndex, type IdHistory } from '../../../manifest/targets.ts';
 import type { Fix, FixContext } from '../../fix.ts';
+import { AddedObjects } from './added.ts';
 import { Editor } from './editor.ts';
 import { placesOf } from './field-paths.ts';
 import { setImages } from './images.ts';
+import { KustomizeView } from './kustomize-view.ts';
 import { fillNamespace } from './namespace.ts';
-import type { PairsStep, ResourceFile, Step } from './options.ts';
-import { patchObject } from './patch-object.ts';
-import { followRenames, identityOf } from './renames.ts';
+import type { PairsStep, PatchSet, Step } from './options.ts';
+import { patchObject, type Patching } from './patch-object.ts';
+import { followRenames } from './renames.ts';
+import { sorted } from './sort.ts';
 import { reportUnmatched, type Misses } from './unmatched.ts';
 
 /** kustomize prints no object that has this annotation, unless it says "false". */
 const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
 
-interface Run {
+/** What a kustomization shares with its bases. */
+interface Build extends Patching {
   readonly context: FixContext;
-  readonly copied: Copied;
+  readonly input: readonly Resource[];
+  readonly added: AddedObjects;
+  readonly history: IdHistory;
   readonly misses: Misses;
 }
 
@@ -29,28 +30,50 @@ export const applyPatches: Fix = {
   name: 'apply-patches',
   isAsked: ({ patches }) => patches.length > 0,
   run(given, context) {
-    const run: Run = { context, copied: { bytes: 0 }, misses: { count: 0 } };
-    let resources = given;
-    for (const { isKustomization, resources: files, steps } of context.options.patches) {
-      const index = new TargetIndex([...resources, ...addFiles(files, resources, context)], context, isKustomization);
-      const editor = new Editor(index, context.options.conform);
-      for (const step of steps) runStep(step, editor, run);
+    const { patches } = context.options;
+    const [copied, misses] = [{ bytes: 0 }, { count: 0 }];
+    let input = given;
+    for (const set of patches) {
+      const [added, view] = [new AddedObjects(context), KustomizeView.of(set)];
+      const editor = build(set, [], { context, input, added, history: new Map(), view, copied, misses });
       followRenames(editor, context);
-      if (isKustomization) index.staying.forEach(dropIfLocal);
-      resources = index.staying;
+      if (set.isKustomization) editor.index.staying.forEach(dropIfLocal);
+      input = set.order ? sorted(editor.index.staying, set.order) : editor.index.staying;
     }
+    return patches.some(({ order }) => order) ? { order: input.map(({ object }) => object) } : {};
   },
 };
 
-function runStep(step: Step, editor: Editor, { context, copied, misses }: Run): void {
+/** A base sees only the objects that it brings. A component also sees those of its kustomization, which are `inherited`. */
+function build(set: PatchSet, inherited: readonly Resource[], run: Build): Editor {
+  const { context, added } = run;
+  const own = set.resources.flatMap((source) =>
+    source.type === 'input'
+      ? run.input
+      : source.type === 'file'
+        ? added.read(source)
+        : build(source.base, [], run).index.staying,
+  );
+  let resources = added.joined([...inherited, ...own]);
+  for (const component of set.components) resources = build(component, resources, run).index.staying;
+  const editor = new Editor(
+    new TargetIndex(resources, context, set.isKustomization, run.history),
+    context.options.conform,
+  );
+  for (const step of set.steps) runStep(step, editor, run);
+  return editor;
+}
+
+function runStep(step: Step, editor: Editor, run: Build): void {
+  const { context } = run;
   if (step.type === 'warning') return context.warn(step.message, step.remedy);
   if (step.type === 'namespace') return fillNamespace(step, editor, context);
   if (step.type === 'images') return setImages(step, editor, context);
   if (step.type === 'pairs') return setPairs(step, editor);
   const targets = editor.index.select(step.target);
-  if (targets.length === 0) reportUnmatched(step, () => editor.index.staying, misses, context);
+  if (targets.length === 0) reportUnmatched(step, () => editor.index.staying, run.misses, context);
   for (const resource of targets) {
-    if (step.type !== 'replicas') patchObject(resource, step, editor, copied);
+    if (step.type !== 'replicas') patchObject(resource, step, editor, run);
     else editor.set(resource, ['spec', 'replicas'], step.count, `replicas set by ${step.origin.locate()}`);
   }
 }
@@ -61,36 +84,17 @@ function setPairs({ pairs, fields, origin }: PairsStep, editor: Editor): void {
     const places = fields
       .filter((field) => appliesTo(field, resource.id))
       .flatMap(({ path, create }) => placesOf(resource, path, create));
-    for (const place of places) for (const [key, value] of pairs) editor.set(resource, [...place, key], value, message);
+    for (const place of places) {
+      for (const [key, value] of pairs) {
+        const path = [...place, key];
+        resource.object.given.push({ path });
+        editor.set(resource, path, value, message);
+      }
+    }
   }
 }
 
 function dropIfLocal(resource: Resource): void {
   if ((resource.text(['metadata', 'annotations', LOCAL_CONFIG]) ?? 'false') !== 'false')
     resource.drop(`left out, as ${LOCAL_CONFIG} says`);
-}
-
-function addFiles(files: readonly ResourceFile[], resources: readonly Resource[], context: FixContext): Resource[] {
-  if (files.length === 0) return [];
-  const known = new Map(resources.map((resource) => [identityOf(resource, context), resource]));
-  return files.flatMap(({ name, text, origin }) =>
-    context.add(text, name).filter((resource) => {
-      const identity = identityOf(resource, context);
-      const twin = resource.id.name === undefined ? undefined : known.get(identity);
-      if (!twin) {
-        known.set(identity, resource);
-        if (context.options.conform) resource.object.unpatched = null;
-        resource.note(`added from ${name}`);
-        return true;
-      }
-      // Helm names the template of each object of its own, so this one is from our earlier run over the same text.
-      resource.object.dropped =
-        twin.source === undefined && isMatch(twin.get([]) as Fields, resource.get([]) as Fields);
-      if (resource.dropped) return false;
-      const message = `${name} holds ${describe(resource.id)}, which is already in the release (${twin.location()})`;
-      const remedy =
-        "If the file is a stale copy of Helm's output, delete it. To change an object of the chart, use a patch.";
-      throw new Failure(message, remedy, { location: origin.locate() });
-    }),
-  );
 }

@@ -7,9 +7,13 @@ import type { FixContext } from '../../fix.ts';
 import type { Editor } from './editor.ts';
 import type { NamespaceStep } from './options.ts';
 
-export function fillNamespace({ namespace, origin }: NamespaceStep, editor: Editor, context: FixContext): void {
+export function fillNamespace(
+  { namespace, origin, isOfAdded }: NamespaceStep,
+  editor: Editor,
+  context: FixContext,
+): void {
   const location = origin.locate();
-  const release = context.namespace.required();
+  const release = isOfAdded ? namespace : context.namespace.required();
   if (namespace !== release) {
     const remedy = `Install into ${namespace}, or take "namespace" out and give --move ${release}=${namespace}.`;
     throw new Failure(`the namespace ${namespace} is not the release's, which is ${release}`, remedy, { location });

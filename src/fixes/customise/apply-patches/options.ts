@@ -33,11 +33,15 @@ export interface MergeStep extends Aimed {
 export interface OperationsStep extends Aimed {
   readonly type: 'operations';
   readonly operations: readonly Operation[];
+  /** Whether `replace` adds a key that is not there, as in kustomize. */
+  readonly replaceAdds: boolean;
 }
 
 export interface NamespaceStep extends Written {
   readonly type: 'namespace';
   readonly namespace: string;
+  /** It reaches only objects that a base adds, which may live in any namespace. */
+  readonly isOfAdded?: boolean;
 }
 
 /** Labels or annotations. */
@@ -78,16 +82,47 @@ export interface WarningStep {
 export type Step = MergeStep | OperationsStep | NamespaceStep | PairsStep | ReplicasStep | ImagesStep | WarningStep;
 
 export interface ResourceFile extends Written {
+  readonly type: 'file';
   readonly name: string;
   readonly text: string;
 }
 
+/** An entry of `resources`. The input is Helm's output, or the result of the set before. */
+export type ResourceSource =
+  ResourceFile | { readonly type: 'input' } | { readonly type: 'base'; readonly base: PatchSet };
+
+export type SortOrder =
+  | { readonly type: 'fifo' }
+  | { readonly type: 'legacy'; readonly first: readonly string[]; readonly last: readonly string[] };
+
 /** One kustomization, one post-renderer of a HelmRelease, or all of --patch-file and --patch. */
 export interface PatchSet {
   readonly isKustomization: boolean;
-  readonly resources: readonly ResourceFile[];
+  readonly resources: readonly ResourceSource[];
+  /** They work on the resources, before the steps do. */
+  readonly components: readonly PatchSet[];
   /** In running order. */
   readonly steps: readonly Step[];
+  /** Without it, the objects stay in Helm's order, and added ones follow. */
+  readonly order?: SortOrder;
+}
+
+export function setOnInput(steps: readonly Step[], isKustomization: boolean): PatchSet {
+  return { isKustomization, resources: [{ type: 'input' }], components: [], steps };
+}
+
+/** The set, with its bases and components at every level. */
+function levelsIn(set: PatchSet): PatchSet[] {
+  const bases = set.resources.flatMap((source) => (source.type === 'base' ? source.base : []));
+  return [...[...bases, ...set.components].flatMap(levelsIn), set];
+}
+
+export function stepsIn(set: PatchSet): Step[] {
+  return levelsIn(set).flatMap(({ steps }) => steps);
+}
+
+export function filesIn(set: PatchSet): ResourceFile[] {
+  return levelsIn(set).flatMap(({ resources }) => resources.filter((source) => source.type === 'file'));
 }
 
 export interface PatchOptions {

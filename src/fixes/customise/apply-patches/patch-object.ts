@@ -3,39 +3,66 @@ import { isEqual, mapValues, omit } from 'lodash-es';
 import { endsWith, type Path } from '../../../findings/path.ts';
 import { removedApi } from '../../../kubernetes/removed-apis.ts';
 import { builtInSchema, type Schema } from '../../../kubernetes/schemas/index.ts';
+import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import { shownValue } from '../../../manifest/secrets.ts';
 import { isDirective } from '../../../patch/directives.ts';
 import { PatchFault } from '../../../patch/fault.ts';
-import { applyOperations, tokensOf, type Copied } from '../../../patch/json-patch.ts';
+import { applyOperations, pointersOf, tokensOf, type Copied } from '../../../patch/json-patch.ts';
 import { strategicMerge, type ScalarRule } from '../../../patch/strategic-merge.ts';
 import { FILENAME_MARKER } from '../../../kubernetes/origin.ts';
 import { toJson } from '../../../yaml/edit/write.ts';
 import { nodeAt } from '../../../yaml/tree.ts';
 import { isFields, type Fields, type Value } from '../../../yaml/value.ts';
 import type { Editor } from './editor.ts';
+import type { KustomizeView } from './kustomize-view.ts';
 import type { MergeStep, OperationsStep, Origin } from './options.ts';
+import { quoteKeysNamedBy } from './word-keys.ts';
 
-export function patchObject(
-  resource: Resource,
-  step: MergeStep | OperationsStep,
-  editor: Editor,
-  copied: Copied,
-): void {
+/** What the patches of one set share. */
+export interface Patching {
+  readonly copied: Copied;
+  readonly view: KustomizeView | undefined;
+}
+
+export function patchObject(resource: Resource, step: MergeStep | OperationsStep, editor: Editor, run: Patching): void {
   const where = step.origin.locate();
+  const view = step.type === 'operations' && run.view?.has(resource) ? run.view : undefined;
+  quoteKeysNamedBy(step, resource, `quoted a key that ${where} names`);
+  noteGiven(resource, step);
   try {
-    const before = step.type === 'merge' ? readNamed(resource, [], step.patch) : readPointed(resource, step);
+    const before = view
+      ? (resource.get([]) as Fields)
+      : step.type === 'merge'
+        ? readNamed(resource, [], step.patch)
+        : readPointed(resource, step);
     const seen = asPrinted(before);
-    const after = step.type === 'merge' ? merged(resource, seen, step) : operated(seen, step, copied);
+    let after: Fields | undefined;
+    if (step.type === 'merge') {
+      after = merged(resource, seen, step);
+      run.view?.noteMerge(resource, step.patch, schemaOf(resource));
+    } else {
+      const operate = (object: Fields): Fields => operated(object, step, run.copied);
+      after = view ? view.through(resource, seen, schemaOf(resource), step.operations, operate) : operate(seen);
+    }
     if (after === undefined) return resource.drop(`deleted by ${where}`);
     editor.change(resource, [], before, asSent(after, seen, before), `patched by ${where}`);
   } catch (error) {
     if (!(error instanceof PatchFault)) throw error;
     const { message, remedy, inPatch, inObject } = error;
-    const isTest = step.type === 'operations' && step.operations[inPatch[0] as number]?.op === 'test';
+    const isTest = !view && step.type === 'operations' && step.operations[inPatch[0] as number]?.op === 'test';
     const found = isTest ? shownValue(resource, inObject) : undefined;
     const note = found === undefined ? '' : `. Before this patch, the value is ${toJson(found)}`;
     resource.fail(inObject, `${step.origin.locate(inPatch)}: ${message}${note}`, remedy);
+  }
+}
+
+/** Tells the repairs what the user wrote, also where it changes nothing. */
+function noteGiven({ object }: Resource, step: MergeStep | OperationsStep): void {
+  if (step.type === 'merge') return void object.given.push({ path: [], value: step.patch });
+  for (const each of step.operations) {
+    if (each.op === 'add' || each.op === 'replace') object.given.push({ path: tokensOf(each.path), value: each.value });
+    if (each.op === 'copy' || each.op === 'move') object.given.push({ path: tokensOf(each.path) });
   }
 }
 
@@ -54,9 +81,7 @@ function readNamed(resource: Resource, path: Path, patch: Fields): Fields {
 
 /** The object, with a stand-in for each top-level value that no pointer enters. A message may list its key. */
 function readPointed(resource: Resource, { operations }: OperationsStep): Fields {
-  const pointers = operations.flatMap((each) =>
-    each.op === 'move' || each.op === 'copy' ? [each.path, each.from] : each.path,
-  );
+  const pointers = operations.flatMap(pointersOf);
   const entered = new Set(['apiVersion', 'kind', 'metadata', ...pointers.map((pointer) => tokensOf(pointer)[0])]);
   const isEntered = (key: string): boolean => entered.has(key) || entered.has(undefined);
   return Object.fromEntries(
@@ -101,10 +126,10 @@ function asSent(after: Fields, seen: Fields, before: Fields): Fields {
   return withAnnotations(after, Object.keys(all).length > 0 ? all : undefined);
 }
 
-function operated(object: Fields, { operations }: OperationsStep, copied: Copied): Fields {
+function operated(object: Fields, { operations, replaceAdds }: OperationsStep, copied: Copied): Fields {
   // kustomize keeps notes of its own in the annotations, so patches written for it count on that map.
   const prepared = isFields(object.metadata) ? withAnnotations(object, metadataOf(object).annotations ?? {}) : object;
-  const result = applyOperations(prepared, operations, copied);
+  const result = applyOperations(prepared, operations, copied, replaceAdds);
   const headOf = (value: Value): (Value | undefined)[] =>
     isFields(value) ? [value.apiVersion, value.kind, metadataOf(value).name] : [];
   const [had, has] = [headOf(object), headOf(result)];
@@ -115,7 +140,7 @@ function operated(object: Fields, { operations }: OperationsStep, copied: Copied
 }
 
 function merged(resource: Resource, object: Fields, step: MergeStep): Fields | undefined {
-  const result = strategicMerge(object, step.patch, schemaOf(resource), scalarRule(resource, step.origin));
+  const result = strategicMerge(object, step.patch, schemaOf(resource), { scalar: scalarRule(resource, step.origin) });
   if (!result) return undefined;
   // The head of a patch says which object is meant. It changes nothing, unless an option lets it.
   const { kind } = step.patch;
@@ -134,9 +159,10 @@ function overlaid(fields: Fields, overlay: Record<string, Value | undefined>): F
   ) as Fields;
 }
 
-/** A removed API version has the merge keys of its successor. */
-function schemaOf({ id: { apiVersion, kind } }: Resource): Schema | undefined {
-  return builtInSchema(removedApi(apiVersion, kind)?.successor ?? apiVersion, kind);
+/** A removed API version has the merge keys of its successor. A custom resource does not need the table to be loaded. */
+function schemaOf({ id }: Resource): Schema | undefined {
+  const { apiVersion, kind } = id;
+  return isBuiltIn(id) ? builtInSchema(removedApi(apiVersion, kind)?.successor ?? apiVersion, kind) : undefined;
 }
 
 /**

@@ -23,7 +23,7 @@ export function reportUnmatched(step: Aimed, resources: () => Resource[], misses
   const location = step.origin.locate();
   const correct = 'Correct it or take it out.';
   const ofPatch =
-    'Correct the target, or give the entry "optional: true". Helm 3 does not send hooks to a post-renderer.';
+    'Correct the target, or give the entry "optional: true". A plain post-renderer gets no hooks from Helm 3.';
   const remedy = 'count' in step ? correct : ofPatch;
   if (isError) throw new Failure(message, remedy, { location });
   context.warn(`${location}: ${message}`, remedy);

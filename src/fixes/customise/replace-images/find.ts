@@ -7,6 +7,7 @@ import { DESCRIBING_KEY, isPolicy, POD_SPECS } from '../../../kubernetes/pod-spe
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import type { Reader } from '../../../manifest/reader.ts';
 import { isSecretData, mayShow } from '../../../manifest/secrets.ts';
+import { mentionsInSecret, mentionsInSecretText } from './in-secret.ts';
 import { mentionsInText } from './in-text.ts';
 import { namesImage, type Mention } from './mention.ts';
 import { mentionUnderKey } from './under-key.ts';
@@ -20,7 +21,16 @@ const ARGUMENTS = /^(?:args|command|\w+Args)$/;
 const NO_IMAGES_BELOW = /^(?:labels|matchLabels|selector|nodeSelector|managedFields|rbd|binaryData)$/;
 
 export function mentionsIn(object: Reader): Mention[] {
-  if (object.groupKind === 'Secret' || isCrd(object)) return [];
+  if (isCrd(object)) return [];
+  const mentions = object.groupKind === 'Secret' ? mentionsInSecret(object) : mentionsInFields(object);
+  // A program that is told a registry puts that before a name with no host. Any other leaves it to Docker Hub.
+  if (mentions.some(({ verdict }) => verdict === 'registry')) return mentions;
+  return mentions.map((mention) =>
+    mention.verdict === 'likely' && mention.name !== undefined ? { ...mention, verdict: 'image' } : mention,
+  );
+}
+
+function mentionsInFields(object: Reader): Mention[] {
   const isCustom = !isBuiltIn(object.id);
   const isConfigMap = object.groupKind === 'ConfigMap';
   if (!isCustom && !isConfigMap && !POD_SPECS.has(object.groupKind)) return [];
@@ -29,10 +39,12 @@ export function mentionsIn(object: Reader): Mention[] {
     const key = path.at(-1);
     if (path[0] === 'status' || key === 'apiVersion' || key === LAST_APPLIED) return false;
     if (text === undefined) return !endsWith(path, [NO_IMAGES_BELOW]);
-    const found = isConfigMap ? inConfigMap(path, text) : inField(object, path, text, isCustom);
-    if (found.length === 0 || isSecretData(object, path)) return false;
+    const open = isConfigMap ? inConfigMap(path, text) : inField(object, path, text, isCustom);
+    if (open.length === 0) return false;
     // A value that only resembles an image may be a copy of a password.
-    if (found.every(({ verdict, index }) => verdict !== 'image' && index === 0) && !mayShow(object, path)) return false;
+    const mayBeCopy = open.every(({ verdict, index }) => verdict !== 'image' && index === 0) && !mayShow(object, path);
+    const called = open[0]?.name;
+    const found = mayBeCopy || isSecretData(object, path) ? mentionsInSecretText(path, text, called) : open;
     const describes =
       isCustom && (isPolicy(object.id.apiVersion) || path.some((step) => DESCRIBING_KEY.test(String(step))));
     for (const mention of describes ? inDescription(found) : found) mentions.push(mention);

@@ -7,7 +7,7 @@ import {
   parseImage,
   type ImageReference,
 } from '../../../kubernetes/images.ts';
-import { isFileName, namesImage, namesRegistry, type Mention } from './mention.ts';
+import { isFileName, namesImage, namesImageRegistry, namesRegistry, type Mention } from './mention.ts';
 
 /** A comment line, or a run of the characters that a reference can hold. */
 const TOKEN = /^[ \t]*#.*|[\w.:/@+~-]+/gm;
@@ -17,7 +17,7 @@ const OPENS = /^$|[\s"'`=,;|>[({]/;
 const CLOSES = /^$|[\s"'`,;|<\\\])}]/;
 /** `--flag=`, `key: "` and the like, at the end of the text before a value. */
 const OWN_NAME = /([\w.-]+)\\?["']?(?:[ \t]*[:=][ \t]*|[ \t]+)\\?["']?$/;
-const VERSION = /^(?:v?\d+\.\d+|v\d+$|latest$)/;
+export const VERSION = /^(?:v?\d+\.\d+|v\d+$|latest$)/;
 /** Labels, taints and extended resources are written `example.com/key:value` too. */
 const KUBERNETES_DOMAIN = /(?:^|\.)(?:kubernetes\.io|k8s\.io|x-k8s\.io)$/;
 const TAINT_EFFECT = /^(?:NoSchedule|PreferNoSchedule|NoExecute)$/;
@@ -37,14 +37,15 @@ export function mentionsInText(path: Path, text: string, name: string): Mention[
       continue;
     }
     const word = /[.:]$/.test(run) ? run.slice(0, -1) : run;
-    if (!/[/:]/.test(word) && !looksLikeRegistry(word)) continue;
     const before = text.slice(Math.max(index - 80, 0), index);
+    if (!/[/:]/.test(word) && !looksLikeRegistry(word) && !/registry/i.test(`${fallback} ${before}`)) continue;
     const next = text.charAt(index + run.length);
     // It is the key of a label, or of some other setting.
     if (next === '=') continue;
     const isWhole = OPENS.test(before.slice(-1)) && CLOSES.test(next);
-    const judged = judge(word, isWhole, OWN_NAME.exec(before)?.[1] ?? fallback);
-    if (judged) mentions.push({ path, index, ...judged });
+    const ownName = OWN_NAME.exec(before)?.[1] ?? fallback;
+    const judged = judge(word, isWhole, ownName);
+    if (judged) mentions.push({ path, index, name: ownName, ...judged });
   }
   return mentions;
 }
@@ -65,13 +66,15 @@ function judge(word: string, isWhole: boolean, name: string): Pick<Mention, 'ima
   }
   if (namesImage(name) && isVersioned) return { image, verdict: 'likely' };
   if (namesImage(name) && image.name.includes('/')) return { image, verdict: 'possible' };
-  if (namesRegistry(name) && looksLikeRegistry(host ?? image.name) && isRegistryHost(host ?? image.name))
-    return { image, verdict: 'registry' };
+  const isOfImages = namesImageRegistry(name) || (namesRegistry(name) && looksLikeRegistry(host ?? image.name));
+  if (isOfImages && isRegistryHost(host ?? image.name)) return { image, verdict: 'registry' };
   const isSuspect =
     host === undefined
       ? image.digest !== undefined || (/^[a-z][\w-]*\/[^/]+$/.test(image.name) && VERSION.test(image.tag ?? ''))
       : looksLikeRegistry(host);
-  return isSuspect ? { image, verdict: 'possible' } : undefined;
+  // `IMAGE_WORKER=shop/worker:1.0` says it too, though `IMAGE_PROXY=proxy:8080` does not.
+  const isCalledOne = host === undefined && /(?<![a-z])image(?![a-z])/i.test(name);
+  return isSuspect ? { image, verdict: isCalledOne ? 'likely' : 'possible' } : undefined;
 }
 
 /** A reference with a host and a tag or digest, which nothing calls an image. */

@@ -1,8 +1,16 @@
 import { Failure } from '../../../findings/failure.ts';
 import { nearest } from '../../../findings/nearest.ts';
 import type { Path } from '../../../findings/path.ts';
-import { someOf } from '../../../findings/words.ts';
-import { canonicalHost, formatImage, fullImage, fullName, type ImageReference } from '../../../kubernetes/images.ts';
+import { commandLine, someOf } from '../../../findings/words.ts';
+import { isGlob } from '../../../kubernetes/image-globs.ts';
+import {
+  canonicalHost,
+  formatImage,
+  fullImage,
+  fullName,
+  parseImage,
+  type ImageReference,
+} from '../../../kubernetes/images.ts';
 import { InstalledJobs } from '../../../manifest/installed-jobs.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import type { Fix } from '../../fix.ts';
@@ -10,7 +18,7 @@ import { OLD_HOST, type ImageOptions, type ImageRule } from '../options.ts';
 import { mentionsIn } from './find.ts';
 import { warnOfLeftovers } from './leftovers.ts';
 import type { Mention } from './mention.ts';
-import { ImageRules } from './rules.ts';
+import { fits, ImageRules } from './rules.ts';
 import { canWrite, writeChanges, type Change } from './write.ts';
 
 /** One use of an image: as the chart has it, after --image, and after --registry too. */
@@ -25,8 +33,8 @@ export interface ImageUse {
 export const replaceImages: Fix = {
   name: 'replace-images',
   isAsked: hasImageRules,
-  run(resources, { options, stored }) {
-    replaceImagesIn(resources, options, new InstalledJobs(stored));
+  run(resources, context) {
+    replaceImagesIn(resources, context.options, new InstalledJobs(context));
   },
 };
 
@@ -42,7 +50,7 @@ export function replaceImagesIn(
 ): ImageUse[] {
   const rules = new ImageRules(options);
   const isListing = !hasImageRules(options);
-  const unused = new Set(options.images);
+  const unused = new Set(options.images.filter(({ isOptional }) => !isOptional));
   const uses: ImageUse[] = [];
   for (const resource of resources) {
     const [changes, left]: [Change[], Mention[]] = [[], []];
@@ -57,7 +65,8 @@ export function replaceImagesIn(
       const { image: replaced, used } = rules.replaced(original);
       const change = { mention, from: original, to: rules.mirrored(replaced) };
       const differs = formatImage(change.to) !== formatImage(original);
-      if (verdict === 'image' || (verdict === 'likely' && used.length > 0)) {
+      if (verdict === 'image' || (verdict === 'likely' && used.some(({ from }) => !isGlob(from.name)))) {
+        if (used.length > 0 && !parseImage(formatImage(replaced))) refuseInvalid(resource, change);
         if (!canWrite(change)) refuseParts(resource, change);
         for (const rule of used) unused.delete(rule);
         uses.push({ original, replaced, final: change.to, resource, path });
@@ -73,29 +82,32 @@ export function replaceImagesIn(
   }
   // Helm runs a post-renderer on a chart that renders nothing, too.
   if (resources.length > 0) refuseUnused([...unused], uses, rules);
-  warnOfMerged(uses);
+  refuseMerged(uses);
   return uses;
 }
 
-/** A mirror that drops the old host can give two images one name. */
-function warnOfMerged(uses: readonly ImageUse[]): void {
-  const sources = new Map<string, string>();
+/** A mirror that drops the old host can give two images one name, and one pod would then run the other's. */
+function refuseMerged(uses: readonly ImageUse[]): void {
+  const sources = new Map<string, ImageReference>();
   for (const { replaced, final, resource, path } of uses) {
     const [from, to] = [fullImage(replaced), fullImage(final)];
-    const other = sources.get(to) ?? from;
+    const other = sources.get(to) ?? replaced;
     if (from === to || final.digest !== undefined) continue;
     sources.set(to, other);
-    if (other !== from)
-      resource.warn(
-        path,
-        `${other} and ${from} both become ${to}`,
-        `If they differ, put ${OLD_HOST} in the mirror's path.`,
-      );
+    if (fullImage(other) === from) continue;
+    const flag = commandLine(['--image', `${fullName(replaced.name)}=${fullName(other.name)}`]);
+    const remedy = `Put ${OLD_HOST} in the mirror's path, or give each a --registry FROM=TO. If they are one image, say so: ${flag}`;
+    resource.fail(path, `${fullImage(other)} and ${from} would both become ${to}`, remedy);
   }
 }
 
 function prefixOf(image: ImageReference): string {
   return formatImage(image).replace(/^[^/]+/, canonicalHost);
+}
+
+function refuseInvalid(resource: Resource, { mention, from, to }: Change): never {
+  const message = `--image would make ${formatImage(to)} of ${formatImage(from)}, which is no valid reference`;
+  return resource.fail(mention.path, message, 'Narrow the glob, or give that image an --image of its own.');
 }
 
 function refuseParts(resource: Resource, { mention, from, to }: Change): never {
@@ -108,7 +120,7 @@ function refuseParts(resource: Resource, { mention, from, to }: Change): never {
 
 function refuseUnused(unused: readonly ImageRule[], uses: readonly ImageUse[], rules: ImageRules): void {
   const present = [...new Map(uses.map(({ original }) => [fullImage(original), original])).values()];
-  const rule = unused.find((each) => !present.some((image) => rules.isResultOf(each, image)));
+  const rule = unused.find((each) => !present.some((image) => fits(each, image) || rules.isResultOf(each, image)));
   if (!rule) return;
   const names = [...new Set(present.map(({ name }) => fullName(name)))].sort();
   const lastPart = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
@@ -117,6 +129,6 @@ function refuseUnused(unused: readonly ImageRule[], uses: readonly ImageUse[], r
   const found = near.length > 0 ? `The nearest: ${someOf(near)}` : `The images: ${someOf(names, 5) || 'none'}`;
   throw new Failure(
     `--image ${rule.text} matches nothing: no image is ${formatImage(rule.from)}`,
-    `${found}. "helm-fixup images" lists them all.`,
+    `${found}. "helm-fixup images" lists them all. In a config file that other charts share, give the entry "optional: true".`,
   );
 }

@@ -15,7 +15,9 @@ export function warnOfLeftovers(resource: Resource, mentions: readonly Mention[]
     if (!first) continue;
     const { path, verdict, image } = first;
     const names = someOf(uniq(group.flatMap((mention) => (mention.image ? formatImage(mention.image) : []))));
-    if (!image) {
+    if (first.isSecret) {
+      resource.warn(path, `this may name an image or a registry, and ${outcome}`, `If it does, ${BY_HAND}`);
+    } else if (!image) {
       resource.warn(
         path,
         `this may name an image, but is no whole, valid reference, and ${outcome}`,

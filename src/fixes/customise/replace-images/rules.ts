@@ -1,5 +1,6 @@
 // What --image and --registry make of one reference.
-import { escapeRegExp, maxBy } from 'lodash-es';
+import { escapeRegExp, maxBy, partition, sortBy } from 'lodash-es';
+import { fillGlob, fullGlob, isGlob, matchGlob } from '../../../kubernetes/image-globs.ts';
 import {
   DOCKER_HUB,
   formatImage,
@@ -13,10 +14,14 @@ import { OLD_HOST, type ImageOptions, type ImageRule, type RegistryRule } from '
 
 export class ImageRules {
   private readonly byName = new Map<string, ImageRule[]>();
+  /** The narrowest first. */
+  private readonly globs: readonly ImageRule[];
   private readonly mirrors: readonly { readonly rule: RegistryRule; readonly holds: RegExp }[];
 
   constructor({ images, registries }: ImageOptions) {
-    for (const rule of images) this.byName.set(rule.from.name, [...(this.byName.get(rule.from.name) ?? []), rule]);
+    const [globs, exact] = partition(images, ({ from }) => isGlob(from.name));
+    this.globs = sortBy(globs, ({ from }) => -formatImage(from).replaceAll('*', '').length);
+    for (const rule of exact) this.byName.set(rule.from.name, [...(this.byName.get(rule.from.name) ?? []), rule]);
     this.mirrors = registries.map((rule) => ({
       rule,
       holds: new RegExp(`^${rule.to.split(OLD_HOST).map(escapeRegExp).join('[^/]+')}(?:/|$)`),
@@ -71,21 +76,41 @@ export class ImageRules {
   /** Whether an image is what a rule leaves behind, as on a second run. */
   isResultOf(rule: ImageRule, image: ImageReference): boolean {
     const { name, tag = image.tag, digest = image.digest } = rule.from;
-    const result = this.mirrored(this.replaced({ name, tag, digest }).image);
-    return fullImage(result) === fullImage(image);
+    const replaced = this.replaced({ name, tag, digest }).image;
+    const glob = fullGlob(replaced.name);
+    const result = formatImage({ ...replaced, name: this.mirroredName(glob) ?? glob });
+    return matchGlob(result, fullImage(image)) !== undefined;
   }
 
   private ruleFor(image: ImageReference): ImageRule | undefined {
-    const fitting = this.byName
-      .get(fullName(image.name))
-      ?.filter(({ from }) => (from.tag ?? image.tag) === image.tag && (from.digest ?? image.digest) === image.digest);
-    return fitting?.find(({ from }) => from.tag ?? from.digest) ?? fitting?.[0];
+    const fitting = this.byName.get(fullName(image.name))?.filter((rule) => fits(rule, image));
+    const exact = fitting?.find(({ from }) => from.tag ?? from.digest) ?? fitting?.[0];
+    return exact ?? this.globs.find((rule) => fits(rule, image) && !isMovedWithin(rule, image));
   }
 }
 
-function applied({ to }: ImageRule, image: ImageReference): ImageReference {
+export function fits({ from }: ImageRule, image: ImageReference): boolean {
+  return (
+    partsOf(from.name, image.name) !== undefined &&
+    (from.tag === undefined || (image.tag !== undefined && matchGlob(from.tag, image.tag) !== undefined)) &&
+    (from.digest ?? image.digest) === image.digest
+  );
+}
+
+function partsOf(glob: string, name: string): string[] | undefined {
+  return matchGlob(glob, fullGlob(name));
+}
+
+/** `shop/*=shop/old/*` fits its own results, which a second run must not move again. */
+function isMovedWithin({ from, to }: ImageRule, image: ImageReference): boolean {
+  if (to.name === undefined || !isGlob(to.name) || fullGlob(to.name) === from.name) return false;
+  return partsOf(from.name, to.name) !== undefined && partsOf(fullGlob(to.name), image.name) !== undefined;
+}
+
+function applied({ from, to }: ImageRule, image: ImageReference): ImageReference {
   const { tag, digest } = (to.tag ?? to.digest) === undefined ? image : to;
-  return { name: to.name ?? image.name, tag, digest };
+  const name = to.name === undefined ? image.name : fillGlob(to.name, partsOf(from.name, image.name) ?? []);
+  return { name, tag, digest };
 }
 
 /** `docker.io/nginx` may mean a user of Docker Hub, or its official image. */

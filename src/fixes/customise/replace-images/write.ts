@@ -2,6 +2,7 @@ import { groupBy } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { formatImage, fullName, splitImage, type ImageReference } from '../../../kubernetes/images.ts';
 import type { Resource } from '../../../manifest/resource.ts';
+import { rewriteEncoded } from '../../../manifest/secrets/encoded.ts';
 import type { Mention, Parts } from './mention.ts';
 
 export interface Change {
@@ -31,6 +32,7 @@ export function writeChanges(resource: Resource, changes: readonly Change[]): vo
     }));
     const message = `replaced ${replacements.length === 1 ? 'the image' : `${replacements.length} images`}`;
     if (parts) writeParts(resource, path, parts, first.to, message);
+    else if (first.mention.isEncoded) rewriteEncoded(resource, path, replacements, message);
     else resource.rewrite(path, replacements, message);
   }
 }

@@ -3,6 +3,7 @@ import { EVERY_CONTAINER } from '../../../kubernetes/pod-lists.ts';
 import { POD_FIELDS_IN_SPEC } from '../../../kubernetes/pod-specs.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import { InstalledJobs } from '../../../manifest/installed-jobs.ts';
+import { withoutExcepted } from '../../../manifest/pod-defaults/except.ts';
 import { fillPods } from '../../../manifest/pod-defaults/index.ts';
 import type { Plan } from '../../../manifest/pod-defaults/plan.ts';
 import { containersOf, effective, valueAt } from '../../../manifest/pod-defaults/pod.ts';
@@ -10,7 +11,7 @@ import { podMetadataOf } from '../../../manifest/pod-specs.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import type { Fields } from '../../../yaml/value.ts';
 import type { Fix } from '../../fix.ts';
-import { offerPatch } from './offer.ts';
+import { offerException, offerPatch } from './offer.ts';
 import { SOME_USER, violationsIn, violationsInAnnotations, type Violation } from './violations.ts';
 
 const FOR_THE_POD: Fields = { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } };
@@ -18,11 +19,14 @@ const FOR_CONTAINERS: Fields = { allowPrivilegeEscalation: false, capabilities: 
 
 export const setPodSecurity: Fix = {
   name: 'set-pod-security',
-  isAsked: ({ podSecurity }) => podSecurity !== undefined,
-  run(resources, { options, stored }) {
+  isAsked: ({ podSecurity }) => podSecurity === 'restricted',
+  run(resources, context) {
+    const { options } = context;
     const byDefaults = new Set(violationsIn(options.podDefaults ?? {}).map(checkOf));
-    const jobs = new InstalledJobs(stored);
-    for (const resource of resources) {
+    const jobs = new InstalledJobs(context);
+    // set-pod-defaults has warned already, if it ran.
+    const warn = options.podDefaults === undefined ? context.warn : undefined;
+    for (const resource of withoutExcepted(resources, options.except, warn)) {
       const of = (at: Path): Fields => defaultsFor(resource, at);
       for (const [at, plan] of fillPods(resource, { option: '--pod-security', jobs, of })) {
         warnOfViolations(resource, at, violationsIn(plan.pod.spec), byDefaults);
@@ -68,7 +72,7 @@ function warnOfViolations(
     const path = [...at, ...violation.path];
     const remedy = byDefaults.has(checkOf(violation))
       ? '--pod-defaults sets such a value. Take it out there first.'
-      : `If the pod can do without it: ${offerPatch(resource, path, violation.allowed)}`;
+      : `If the pod needs it, add ${offerException(resource)}. If it can do without: ${offerPatch(resource, path, violation.allowed)}`;
     resource.warn(path, `the restricted level forbids this: ${violation.problem}`, remedy);
   }
 }

@@ -1,4 +1,4 @@
-// The --patch that a warning offers. Patches run first, so it names the object as the chart renders it.
+// The flags that a warning offers. Patches run first, so a --patch names the object as the chart renders it.
 import { escapeRegExp } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { commandLine } from '../../../findings/words.ts';
@@ -7,11 +7,15 @@ import { pointerTo } from '../../../patch/json-patch.ts';
 import { toJson } from '../../../yaml/edit/write.ts';
 import type { Fields, Value } from '../../../yaml/value.ts';
 
+export function offerException({ id }: Resource): string {
+  return commandLine(['--except', `${id.kind}/${id.name ?? '*'}`]);
+}
+
 /** The flag that gives a path this value, or removes it. */
 export function offerPatch(resource: Resource, path: Path, value: Value | undefined): string {
   const { kind, name, namespace } = resource.original;
   const target = { kind, ...(name && { name: escapeRegExp(name) }), ...(namespace && { namespace }) };
-  // A merge makes the maps on the way. But it would move a container to the front, and init containers run in order.
+  // A merge makes the maps on the way, but cannot name a list's item by its place.
   const patch = path.every((step) => typeof step === 'string')
     ? path.reduceRight<Value>((inner, key) => ({ [key]: inner }), value ?? null)
     : operationsFor(resource, path, value);

@@ -21,7 +21,11 @@ export function completeCaInjection(resources: readonly Resource[], context: Fix
       );
       const path = [...ANNOTATIONS, key];
       if (homes.length === 0 || homes.includes(namespace)) {
-        replaceFaulty(resource, path, `${namespace}/${name}`, { fault: FAULT, done: `put ${namespace}/ before it` });
+        replaceFaulty(resource, path, `${namespace}/${name}`, {
+          fault: FAULT,
+          done: `put ${namespace}/ before it`,
+          brief: 'gave a CA-injection annotation its namespace',
+        });
       } else {
         const readings = `the release namespace, or ${homes[0]}, where the chart has that ${kind}`;
         resource.warn(path, `${FAULT}; left it, since it may mean ${readings}`, CORRECT_IT);

@@ -60,7 +60,11 @@ function repair({ resource, path, value }: Use, wouldMerge: boolean): void {
   } else if (wouldMerge) {
     resource.warn(path, `${fault}; left it, since a selector could no longer tell it from another`, CORRECT_IT);
   } else {
-    replaceFaulty(resource, path, valid, { fault, done: isLong ? 'cut it' : 'wrote "_" for it' });
+    replaceFaulty(resource, path, valid, {
+      fault,
+      done: isLong ? 'cut it' : 'wrote "_" for it',
+      brief: 'made a label value valid',
+    });
   }
 }
 

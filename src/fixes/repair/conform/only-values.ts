@@ -23,5 +23,5 @@ function setOnlyValue(resource: Resource, path: Path, value: string | number | b
   if (resource.get(path) === value) return;
   const fault = `the only legal value is ${JSON.stringify(value)}`;
   refuseUsersOwn(resource, path, fault);
-  replaceFaulty(resource, path, value, { fault, done: 'set that value' });
+  replaceFaulty(resource, path, value, { fault, done: 'set that value', brief: 'gave a field its only legal value' });
 }

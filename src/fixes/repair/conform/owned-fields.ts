@@ -7,15 +7,15 @@ import { removeFaulty } from './repairs.ts';
 const CLUSTER_ROLE = 'ClusterRole.rbac.authorization.k8s.io';
 
 export function removeOwnedFields(resource: Resource): void {
-  const done = 'removed the field';
+  const repair = { done: 'removed the field', brief: 'removed a field that a controller fills in' };
   if (resource.groupKind === CLUSTER_ROLE && resource.has(['aggregationRule']) && resource.get(['rules']) !== undefined)
-    removeFaulty(resource, ['rules'], { fault: 'Kubernetes overwrites the rules of an aggregated role', done });
+    removeFaulty(resource, ['rules'], { fault: 'Kubernetes overwrites the rules of an aggregated role', ...repair });
   for (const client of (SERVICE_CLIENTS.get(resource.groupKind) ?? []).flatMap((pattern) => resource.find(pattern))) {
     const path = [...client, 'caBundle'];
     const bundle = resource.get(path);
     const text = typeof bundle === 'string' ? bundle.trim() : undefined;
     // The dummy of a CRD is for drop-dummy-ca.
     if (bundle === null || text === '' || (text === DUMMY_CA_BUNDLE && !isCrd(resource)))
-      removeFaulty(resource, path, { fault: 'an empty caBundle conflicts with the one that is injected', done });
+      removeFaulty(resource, path, { fault: 'an empty caBundle conflicts with the one that is injected', ...repair });
   }
 }

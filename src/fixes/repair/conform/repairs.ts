@@ -19,6 +19,9 @@ export interface Repair {
   readonly fault: string;
   /** What was done about it. */
   readonly done: string;
+  /** The kind of repair, for a summary of many. */
+  readonly brief: string;
+  /** Given where the user may want to act. The warning is then shown in full. */
   readonly remedy?: string;
 }
 
@@ -36,8 +39,9 @@ export function replaceFaulty(resource: Resource, path: Path, value: Value, repa
   warnOfRepair(resource, path, repair);
 }
 
-export function warnOfRepair(resource: Resource, path: Path, { fault, done, remedy = TELL_AUTHORS }: Repair): void {
-  resource.warn(path, `${fault}; ${done}`, remedy);
+export function warnOfRepair(resource: Resource, path: Path, { fault, done, brief, remedy }: Repair): void {
+  if (remedy === undefined) resource.repaired(path, `${fault}; ${done}`, TELL_AUTHORS, brief);
+  else resource.warn(path, `${fault}; ${done}`, remedy);
 }
 
 /** Stops the run where a repair would lose what the user wrote. */

@@ -19,6 +19,8 @@ const NAMES: Readonly<Record<SchemaType, string>> = {
   boolean: 'a boolean',
 };
 
+const BRIEF = 'corrected a value of the wrong type';
+
 const DECIMAL = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 const OCTAL_OR_DECIMAL = /^0[0-7]{1,11}$/;
 /** Longer than `false`, and no numeral. */
@@ -50,13 +52,13 @@ export function repairType(resource: Resource, path: Path, type: SchemaType, sch
   const fault = `the value is ${NAMES[type]}, not ${NAMES[wanted]}`;
   const unquoted = type === 'string' && text ? unquote(text, wanted) : undefined;
   if (wanted === 'string' && text !== undefined) {
-    replaceFaulty(resource, path, text, { fault, done: 'quoted it' });
+    replaceFaulty(resource, path, text, { fault, brief: BRIEF, done: 'quoted it' });
   } else if (unquoted !== undefined) {
-    replaceFaulty(resource, path, unquoted, { fault, done: 'unquoted it' });
+    replaceFaulty(resource, path, unquoted, { fault, brief: BRIEF, done: 'unquoted it' });
   } else if (text === '' && typeof path.at(-1) === 'string') {
-    removeFaulty(resource, path, { fault, done: 'removed the empty string' });
+    removeFaulty(resource, path, { fault, brief: BRIEF, done: 'removed the empty string' });
   } else if ((wanted === 'object' || wanted === 'array') && isEmptyCollection(resource, path, type)) {
-    replaceFaulty(resource, path, wanted === 'object' ? {} : [], { fault, done: 'wrote an empty one' });
+    replaceFaulty(resource, path, wanted === 'object' ? {} : [], { fault, brief: BRIEF, done: 'wrote an empty one' });
   } else if (wanted === 'integer' && text && OCTAL_OR_DECIMAL.test(text) && mayShow(resource, path)) {
     const readings = `${parseInt(text, 8)}, read as octal, or ${parseInt(text, 10)}`;
     resource.warn(path, `${fault}, and may mean ${readings}; left it`, CORRECT_IT);

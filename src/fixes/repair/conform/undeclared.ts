@@ -7,9 +7,13 @@ import { KUBERNETES_VERSION } from '../../../kubernetes/schemas/table.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import { pointerTo } from '../../../patch/json-patch.ts';
 import { likelyPlaces } from './intent.ts';
+import { mayBeNew, type Undeclared } from './may-be-new.ts';
 import { refuseUsersOwn, TELL_AUTHORS, warnOfRepair, type Conforming } from './repairs.ts';
 
 const FAULT = 'the schema has no such field';
+const REMOVED = 'removed a field that the schema lacks';
+const NAME_THE_TARGET =
+  "To have it judged, name the cluster with --kube-context, or its version with Helm's --kube-version.";
 /** The conversions that move fields. A patch runs before them, and would not find ours. */
 const RESHAPING = ['autoscaler', 'crd', 'endpoint-slice', 'ingress', 'priority-level'];
 /** Each guess reads the field's surroundings, and no one reads more of them than this. */
@@ -21,25 +25,24 @@ interface Stray {
   readonly places: readonly Path[];
 }
 
-export function removeUndeclared({ resource, source }: Conforming, paths: readonly Path[]): void {
-  if (paths.length === 0) return;
-  const strays = paths.map((path, index) => ({
-    path,
-    places: index < MOST_GUESSES ? likelyPlaces(resource, source.schema, path) : [],
-  }));
-  const otherwise =
-    source.from === 'table'
-      ? `If it is newer than Kubernetes ${KUBERNETES_VERSION}, name the cluster with --kube-context. If not, tell the chart's authors.`
-      : TELL_AUTHORS;
+export function removeUndeclared(conforming: Conforming, fields: readonly Undeclared[]): void {
+  const { resource, source } = conforming;
+  const strays = fields.flatMap((field, index): Stray | [] => {
+    const places = index < MOST_GUESSES ? likelyPlaces(resource, source.schema, field.path) : [];
+    if (!mayBeNew(conforming, field, places)) return { path: field.path, places };
+    const message = `Kubernetes ${KUBERNETES_VERSION} has no such field; left it, since a later version may`;
+    resource.warn(field.path, message, NAME_THE_TARGET);
+    return [];
+  });
   const remedies = strays.map((stray) => {
     const question = stray.places.length > 0 ? `Did you mean ${namesOf(stray)}?` : undefined;
     refuseUsersOwn(resource, stray.path, FAULT, question);
-    return question ? remedyFor(resource, stray, strays) : otherwise;
+    return question && remedyFor(resource, stray, strays);
   });
   strays.forEach(({ path }, index) => {
-    resource.delete(path, 'removed a field that the schema lacks');
+    resource.delete(path, REMOVED);
     const fault = `${FAULT}, so it never took effect`;
-    warnOfRepair(resource, path, { fault, done: 'removed it', remedy: remedies[index] });
+    warnOfRepair(resource, path, { fault, done: 'removed it', brief: REMOVED, remedy: remedies[index] });
   });
 }
 

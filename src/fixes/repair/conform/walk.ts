@@ -6,11 +6,13 @@ import { HOLDS_JSON_SCHEMA, MEANINGFUL_WHEN_EMPTY } from '../../../kubernetes/sc
 import { nodeAt, type Collection, type Entry, type Node } from '../../../yaml/tree.ts';
 import { doubtsIn, overlaps, type Span } from './doubts.ts';
 import { repairDuplicates } from './duplicates/index.ts';
+import type { Undeclared } from './may-be-new.ts';
 import { setOnlyValues, setValueOfEnum } from './only-values.ts';
 import { removeFaulty, type Conforming } from './repairs.ts';
 import { fits, repairType, typeOf } from './types.ts';
 import { removeUndeclared } from './undeclared.ts';
 
+const NULL_REMOVED = 'removed a null that the schema forbids';
 const STRING = new Schema({ type: 'string' });
 
 /** What holds for a node and for all below it. */
@@ -32,7 +34,7 @@ export function walkAlongSchema(conforming: Conforming): void {
 class Walk {
   /** Where the walk is. An item leaves its list only after all were visited, so each index is still the input's. */
   private readonly path: (string | number)[] = [];
-  private readonly undeclared: Path[] = [];
+  private readonly undeclared: Undeclared[] = [];
   /** Repairs that shift a list's items, innermost first. */
   private readonly ofLists: (() => void)[] = [];
   private jsonSchema: Schema | undefined;
@@ -74,7 +76,7 @@ class Walk {
   /** A Go type takes null for any field. */
   private visitNull(schema: Schema, { isCustom }: Region): void {
     if (!isCustom || schema.nullable || typeof this.path.at(-1) === 'number') return;
-    const repair = { fault: 'the schema allows no null here', done: 'removed the field' };
+    const repair = { fault: 'the schema allows no null here', done: 'removed the field', brief: NULL_REMOVED };
     removeFaulty(this.conforming.resource, [...this.path], repair);
   }
 
@@ -92,7 +94,7 @@ class Walk {
       if (ofResource) this.below(key, value, ofResource, schema, { ...region, isCustom: false });
       else if (field?.name === 'JSONSchemaProps' && !region.doubts) this.visitDoubts(entry, field, schema, region);
       else if (field) this.below(key, value, field, schema, region);
-      else if (properties && !keepsAll) this.undeclared.push([...this.path, key]);
+      else if (properties && !keepsAll) this.undeclared.push({ path: [...this.path, key], holder: schema.name });
     }
     if (schema.name !== undefined) setOnlyValues(this.conforming.resource, this.path, schema.name);
   }
@@ -132,9 +134,17 @@ class Walk {
   private removeNullItems(list: Path, indexes: readonly number[], withTheList: boolean): void {
     const { resource } = this.conforming;
     if (withTheList)
-      return removeFaulty(resource, list, { fault: 'the list holds only null', done: 'removed the list' });
+      return removeFaulty(resource, list, {
+        fault: 'the list holds only null',
+        done: 'removed the list',
+        brief: NULL_REMOVED,
+      });
     for (const index of indexes.toReversed())
-      removeFaulty(resource, [...list, index], { fault: 'the item is null', done: 'removed the item' });
+      removeFaulty(resource, [...list, index], {
+        fault: 'the item is null',
+        done: 'removed the item',
+        brief: NULL_REMOVED,
+      });
   }
 
   private visitJsonSchemas(node: Collection, holder: Schema, region: Region): void {

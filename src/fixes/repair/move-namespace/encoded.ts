@@ -1,9 +1,10 @@
-// Old names that a move cannot reach: signed into a certificate, or in a Secret's base64 data.
+// Old names that a move cannot reach: signed into a certificate, or left in a Secret's base64 data.
 import type { Path } from '../../../findings/path.ts';
 import { CA_INJECTION } from '../../../kubernetes/annotations.ts';
 import { DUMMY_CA_BUNDLE } from '../../../kubernetes/crd.ts';
 import { SERVICE_CLIENTS } from '../../../kubernetes/kinds.ts';
 import type { Resource } from '../../../manifest/resource.ts';
+import { decodedAt, secretEntries } from '../../../manifest/secrets/encoded.ts';
 import { mentionsIn, type Moves } from './mentions.ts';
 
 const CERTIFICATE_KEY = /(?:\.crt|cert(?:\.pem)?|crt\.pem)$/i;
@@ -16,15 +17,15 @@ const REISSUE =
 /** The Services that the certificates in the Secrets are for, as `name.namespace`. */
 export function certifiedServices(resources: readonly Resource[]): Set<string> {
   const contents = resources.flatMap((secret) => [
-    ...entriesOf(secret, 'data').map((path) => decoded(secret, path)),
-    ...entriesOf(secret, 'stringData').map((path) => secret.string(path) ?? ''),
+    ...secretEntries(secret, 'data').map((path) => decoded(secret, path)),
+    ...secretEntries(secret, 'stringData').map((path) => secret.string(path) ?? ''),
   ]);
   return new Set(contents.flatMap(servicesSignedInto));
 }
 
 /** To be called before the object is moved. */
 export function warnOfEncoded(resource: Resource, moves: Moves, certified: () => ReadonlySet<string>): void {
-  for (const path of entriesOf(resource, 'data')) inSecret(resource, path, moves);
+  for (const path of secretEntries(resource, 'data')) inSecret(resource, path, moves);
   const clients = (SERVICE_CLIENTS.get(resource.groupKind) ?? []).flatMap((pattern) => resource.find(pattern));
   for (const client of clients) {
     const path = [...client, 'caBundle'];
@@ -41,11 +42,6 @@ export function warnOfEncoded(resource: Resource, moves: Moves, certified: () =>
 function hasCaInjected(resource: Resource): boolean {
   const annotations = ['metadata', 'annotations'];
   return resource.typeAt(annotations) === 'map' && resource.keys(annotations).some((key) => CA_INJECTION.test(key));
-}
-
-function entriesOf(resource: Resource, map: 'data' | 'stringData'): Path[] {
-  const isData = resource.groupKind === 'Secret' && resource.typeAt([map]) === 'map';
-  return isData ? resource.keys([map]).map((key) => [map, key]) : [];
 }
 
 function decoded(resource: Resource, path: Path): string {
@@ -74,8 +70,8 @@ function inSecret(secret: Resource, path: Path, moves: Moves): void {
     if (stale) warnOfCertificate(secret, path, stale[0]);
   } else if (content !== '' && moves.has(own) && CERTIFICATE_KEY.test(String(path.at(-1)))) {
     warnOfCertificate(secret, path, own);
-  } else {
-    // A bare mention could be the password itself, which a warning would give away.
+  } else if (decodedAt(secret, path) === '') {
+    // Text is moved like any other. A bare mention could be the password itself, which a warning would give away.
     const mention = mentionsIn(path, content, moves).find(({ index }) => content[index - 1] === '.');
     if (mention) secret.warn(path, `may name a host in ${mention.from}, in base64`, 'Change it in the values.');
   }

@@ -2,10 +2,11 @@ import { once } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { isCrd } from '../../../kubernetes/crd.ts';
 import type { Resource } from '../../../manifest/resource.ts';
+import { decodedAt, rewriteEncoded, secretEntries } from '../../../manifest/secrets/encoded.ts';
 import type { Fix } from '../../fix.ts';
 import { certifiedServices, warnOfEncoded } from './encoded.ts';
 import { Leftovers } from './leftovers.ts';
-import { mentionsIn, type Moves } from './mentions.ts';
+import { mentionsIn, type Mention, type Moves } from './mentions.ts';
 import { inventoryOf, References } from './references.ts';
 
 /** The longest key of an annotation or a label. */
@@ -36,27 +37,41 @@ function moveIn(resource: Resource, moves: Moves, references: References): Set<s
   const met = new Set<string>();
   const leftovers = new Leftovers(resource);
   const edits: (() => void)[] = [];
+  /** The references in a text. */
+  const judged = (path: Path, text: string, warns: boolean): Mention[] => {
+    for (const name of names) if (text.includes(name)) met.add(name);
+    return mentionsIn(clipped(path), text, moves).filter((mention) => {
+      const verdict = references.judge(mention);
+      if (verdict === 'unsure' && warns) leftovers.mention(mention);
+      return verdict === 'reference';
+    });
+  };
   resource.walk(names, (path, string) => {
     if (isCrd(resource) && isDefinition(path)) return false;
     // A namespace such as 2024 or `no` is no string until it is quoted.
     const text = string ?? resource.text(path);
     const key = path.at(-1);
-    if (typeof key === 'string' && moves.has(key)) leftovers.key(clipped(path), key);
-    for (const name of names) if (key === name || text?.includes(name)) met.add(name);
-    const moving = mentionsIn(clipped(path), text ?? '', moves).filter((mention) => {
-      const verdict = references.judge(mention);
-      if (verdict === 'unsure' && string !== undefined) leftovers.mention(mention);
-      return verdict === 'reference';
-    });
-    const summary = [...new Set(moving.map(({ from, to }) => `${from} to ${to}`))].join(', ');
+    if (typeof key === 'string' && moves.has(key)) {
+      leftovers.key(clipped(path), key);
+      met.add(key);
+    }
+    const moving = judged(path, text ?? '', string !== undefined);
     const [first] = moving;
-    if (first && string === undefined) edits.push(() => resource.set(path, first.to, `moved ${summary}`));
-    else if (first) edits.push(() => resource.rewrite(path, moving, `moved ${summary}`));
+    if (first && string === undefined) edits.push(() => resource.set(path, first.to, summaryOf(moving)));
+    else if (first) edits.push(() => resource.rewrite(path, moving, summaryOf(moving)));
     return true;
   });
+  for (const path of secretEntries(resource, 'data')) {
+    const moving = judged(path, decodedAt(resource, path), true);
+    if (moving.length > 0) edits.push(() => rewriteEncoded(resource, path, moving, summaryOf(moving)));
+  }
   // Edits wait for the walk, so that every mention is judged by the object as it came.
   for (const edit of edits) edit();
   return met;
+}
+
+function summaryOf(moving: readonly Mention[]): string {
+  return `moved ${[...new Set(moving.map(({ from, to }) => `${from} to ${to}`))].join(', ')}`;
 }
 
 /** Rules go by how a key ends. Tried whole at each mention, a huge key would make the move quadratic. */

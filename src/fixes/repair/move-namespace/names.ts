@@ -1,5 +1,5 @@
 // What a value is called, which says what it is for.
-import { endsWith, type Path } from '../../../findings/path.ts';
+import { EACH, endsWith, type Path } from '../../../findings/path.ts';
 import { groupOf } from '../../../kubernetes/group-kind.ts';
 import {
   ABOUT_A_NAMESPACE,
@@ -10,6 +10,7 @@ import {
   SCALER_NAMESPACE,
 } from '../../../kubernetes/look-alikes.ts';
 import { ARGUMENT } from '../../../kubernetes/namespace-references.ts';
+import { isNamespaceVariable } from '../../../kubernetes/namespace-variables.ts';
 import type { Resource } from '../../../manifest/resource.ts';
 import { textBefore, type Mention } from './mentions.ts';
 
@@ -42,8 +43,18 @@ export function isLookAlikeName(name: string): boolean {
   return FOREIGN_NAME.test(name) || ABOUT_A_NAMESPACE.test(name);
 }
 
-/** Whether a whole value is the namespace of another system, such as Vault's. */
+/** The name of the environment variable that a value is, or may become through `envFrom`. */
+function environmentName(resource: Resource, path: Path): string | undefined {
+  if (endsWith(path, ['env', EACH, 'value'])) return variableName(resource, path);
+  const isData = /^(?:ConfigMap|Secret)$/.test(resource.groupKind) && path[0] !== 'metadata';
+  const isVariable = isData || endsWith(path, [/env(?:Vars|ironment)?$/i, /^/]) || endsWith(path, [/^[A-Z\d_]+$/]);
+  return isVariable ? String(path.at(-1)) : undefined;
+}
+
+/** Whether a whole value is, or may well be, the namespace of another system, such as Vault's. */
 export function isForeignValue(resource: Resource, path: Path): boolean {
+  const variable = environmentName(resource, path);
+  if (variable !== undefined && !isNamespaceVariable(variable)) return true;
   if (isLookAlikeName(nameOfValue(resource, path)) || FOREIGN_FIELDS.some((tail) => endsWith(path, tail))) return true;
   if (endsWith(path, SCALER_NAMESPACE))
     return FOREIGN_SCALER.test(resource.string([...path.slice(0, -2), 'type']) ?? '');

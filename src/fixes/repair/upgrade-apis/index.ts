@@ -44,8 +44,7 @@ export const upgradeApis: Fix = {
       const api = removedApi(resource.id.apiVersion, resource.id.kind);
       if (!api) continue;
       if (isDue(api, resource.id.kind)) upgrade(resource, api, context);
-      else if (!served && !api.isQuiet)
-        resource.warn(undefined, removal(resource, api), 'Convert it with --upgrade-apis.');
+      else if (!served) resource.warn(undefined, removal(resource, api), 'Convert it with --upgrade-apis.');
     }
     if (options.upgradeApis || served) retarget(resources, isDue);
   },

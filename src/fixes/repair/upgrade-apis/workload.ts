@@ -51,7 +51,7 @@ function warnOfChangingLabels(resource: Resource, labels: Fields): void {
   if (changing.length === 0) return;
   const message = `the selector cannot change any more, and it holds ${changing.join(' and ')}`;
   const remedy =
-    'Give it a selector without that label, with --patch; or delete the workload before an upgrade that changes the label.';
+    'Give it a selector without that label, with --patch; or upgrade with "helm fixup", which hands the pods to a new workload.';
   resource.warn(SELECTOR, message, remedy);
 }
 

@@ -8,13 +8,14 @@ import type { Reader } from '../../../../manifest/reader.ts';
 import type { Resource } from '../../../../manifest/resource.ts';
 import { shownValue } from '../../../../manifest/secrets.ts';
 import { isFields, type Value } from '../../../../yaml/value.ts';
-import { CORRECT_IT, refuseUsersOwn, TELL_AUTHORS, warnOfRepair, type Conforming } from '../repairs.ts';
+import { CORRECT_IT, refuseUsersOwn, warnOfRepair, type Conforming } from '../repairs.ts';
 import { envResolver } from './env.ts';
 import type { Pair, Resolution } from './pair.ts';
 import { resolvePorts } from './ports.ts';
 
+const REMOVED = 'removed one of two entries with one key';
 const LEFT_FOR_CLIENT_SIDE = 'left both, since a client-side upgrade that takes out one deletes the other too';
-const MOVE_TO_SERVER_SIDE = 'To have it repaired, upgrade with Helm 4 and --server-side=true.';
+const MOVE_TO_SERVER_SIDE = 'To have it repaired, apply it server-side: Helm 4 with --server-side=true.';
 const RISK =
   'If both are in a live object, apply this server-side (Helm 4 with --server-side=true): a client-side upgrade would delete the other too.';
 
@@ -47,9 +48,9 @@ export function repairDuplicates(conforming: Conforming, list: Path, schema: Sch
   }
   for (const [index, { fault, resolution }] of [...removed].sort(([a], [b]) => b - a)) {
     const risk = isTrap && context.applyMethod === 'unknown' ? RISK : undefined;
-    const remedy = [resolution.hint, risk].filter(Boolean).join(' ') || TELL_AUTHORS;
-    resource.delete([...list, index], 'removed one of two entries with one key');
-    warnOfRepair(resource, [...list, index], { fault, done: resolution.done, remedy });
+    const remedy = [resolution.hint, risk].filter(Boolean).join(' ') || undefined;
+    resource.delete([...list, index], REMOVED);
+    warnOfRepair(resource, [...list, index], { fault, done: resolution.done, brief: REMOVED, remedy });
   }
 }
 

@@ -1,0 +1,34 @@
+// What the guard asks of the cluster, and what it is told.
+import type { ObjectId } from '../findings/finding.ts';
+import { RESOURCE_POLICY } from '../kubernetes/annotations.ts';
+import { groupKindOf } from '../kubernetes/group-kind.ts';
+import type { LiveObject } from '../kubernetes/live-object.ts';
+
+export interface Questions {
+  readonly objects: readonly ObjectId[];
+  /** The namespaces whose volume claims are wanted. Undefined is the release's. */
+  readonly claimsIn: readonly (string | undefined)[];
+}
+
+export interface Sight {
+  /** Those that exist, by `sightKey`. */
+  readonly objects: ReadonlyMap<string, LiveObject>;
+  readonly claims: ReadonlyMap<string | undefined, readonly LiveObject[]>;
+  /** As `apps/v1/Deployment`. */
+  readonly served: ReadonlySet<string>;
+}
+
+/** Why the live objects could not be read. */
+export interface Unchecked {
+  readonly reason: string;
+  readonly clusterKnown: boolean;
+}
+
+export function sightKey(id: ObjectId): string {
+  return `${id.namespace}/${groupKindOf(id)}/${id.name}`;
+}
+
+/** Helm's ownership labels prove nothing: it deletes without them too. */
+export function isLiveKept(live: LiveObject | undefined): boolean {
+  return live?.metadata.annotations?.[RESOURCE_POLICY] === 'keep';
+}

@@ -1,0 +1,76 @@
+// A chart that stands in for the user's once that has been rendered and fixed. It draws nothing and looks nothing up, so
+// Helm does just what was planned, and under Helm 3 it is the only way to change a hook.
+import { groupBy, omit } from 'lodash-es';
+import { FILENAME_MARKER } from '../kubernetes/origin.ts';
+import type { KubeObject } from '../manifest/object.ts';
+import { standaloneCopy, standaloneText } from '../manifest/standalone.ts';
+import { sourceCommentOf } from '../manifest/templates.ts';
+import { toJson, toYaml } from '../yaml/edit/write.ts';
+import type { Fields } from '../yaml/value.ts';
+
+export interface ChartHead {
+  readonly metadata: Fields & { name: string; version: string };
+  /** With the subcharts' defaults, which a later --reuse-values needs. */
+  readonly values: Fields;
+  /** Such as the README, which dashboards read from the release. */
+  readonly files: ReadonlyMap<string, Buffer>;
+  readonly notes: string;
+}
+
+/** A path in a chart at which Helm loads a file and renders it as a manifest. */
+const LOADED = /^((?:charts\/[^/._][^/]*\/)*)(templates|crds)\/(?:[^/.][^/]*\/)*[^/._][^/]*(?<!NOTES\.txt)$/;
+
+/** `templates/web.yaml`, or `charts/db/templates/db.yaml`. A chart can print any comment, so the path is checked. */
+function pathOf(object: KubeObject, folder: 'templates' | 'crds'): string {
+  const source = object.annotation(FILENAME_MARKER) ?? sourceCommentOf(object.document) ?? '';
+  const path = source.replace(/^[^/]*\//, '');
+  return LOADED.exec(path)?.[2] === folder && !path.includes('\\') ? path : `${folder}/helm-fixup.yaml`;
+}
+
+function escaped(text: string): string {
+  return text.replaceAll('{{', '{{"{{"}}');
+}
+
+/** Each object keeps the name of its template, by which Helm orders hooks and `--show-only` chooses. */
+export function standInChart(
+  head: ChartHead,
+  templates: readonly KubeObject[],
+  crds: readonly KubeObject[] = [],
+): Map<string, string | Buffer> {
+  const files = new Map<string, string | Buffer>(head.files);
+  files.set('Chart.yaml', toJson(omit(head.metadata, 'dependencies')));
+  files.set('values.yaml', toJson(head.values));
+  if (head.notes) files.set('templates/NOTES.txt', escaped(head.notes));
+  for (const [folder, objects] of [
+    ['templates', templates],
+    ['crds', crds],
+  ] as const) {
+    for (const [path, within] of Object.entries(groupBy(objects, (object) => pathOf(object, folder)))) {
+      const text = within.map((object) => standaloneText(object)).join('---\n');
+      files.set(path, folder === 'templates' ? escaped(text) : text);
+      for (const { 0: subchart, 1: name = '', index } of (LOADED.exec(path)?.[1] ?? '').matchAll(/charts\/([^/]+)\//g))
+        files.set(`${path.slice(0, index)}${subchart}Chart.yaml`, toJson({ apiVersion: 'v2', name, version: '0.0.0' }));
+    }
+  }
+  return files;
+}
+
+/** As Helm stores a manifest. */
+export function manifestText(objects: readonly KubeObject[], chart: string): string {
+  return objects
+    .map((object) => `---\n# Source: ${chart}/${pathOf(object, 'templates')}\n${standaloneText(object)}`)
+    .join('');
+}
+
+/** Helm 4 takes a template's name from an annotation, and takes that off again. */
+export function markedText(objects: readonly KubeObject[], chart: string): string {
+  const documents = objects.map((object) => {
+    const copy = standaloneCopy(object);
+    copy.set(['metadata', 'annotations', FILENAME_MARKER], `${chart}/${pathOf(object, 'templates')}`);
+    const text = copy.document.render().replace(/^\s*# Source: .*\r?\n/, '');
+    // Of a key that stands twice Kubernetes reads the last, and Helm would look for its annotation in the first.
+    const isDoubled = [/^metadata:/gm, /^ {1,4}annotations:/gm].some((key) => (text.match(key)?.length ?? 0) > 1);
+    return `---\n${isDoubled ? toYaml(copy.get([]) ?? null) : text.replace(/(?<!\n)$/, '\n')}`;
+  });
+  return documents.join('');
+}

@@ -1,0 +1,87 @@
+// A plan for people: each object against the live one, the hooks, our steps, the options, and a summary.
+import { countBy, isEqual } from 'lodash-es';
+import { count, describe } from '../findings/words.ts';
+import type { Change } from '../plan/changes.ts';
+import type { Plan } from '../plan/index.ts';
+import type { Scrub } from '../plan/scrub.ts';
+import type { Step } from '../plan/steps.ts';
+import { objectDiff } from './plan-diff.ts';
+import { oneLine, type Colours } from './terminal.ts';
+
+export interface Preview {
+  readonly plan: Plan;
+  readonly scrub: Scrub;
+  readonly isProvisional: boolean;
+  readonly optionChanges: { readonly added: readonly string[]; readonly dropped: readonly string[] };
+}
+
+const ACTIONS = {
+  create: { sign: '+', colour: 'green', words: 'to create' },
+  update: { sign: '~', colour: 'yellow', words: 'to change' },
+  remake: { sign: '±', colour: 'magenta', words: 'to make anew' },
+  delete: { sign: '-', colour: 'red', words: 'to delete' },
+} as const;
+
+/** The options stand in the diff as options, and not as the Secret that holds them. */
+const OPTIONS_TYPE = 'helm-fixup/options';
+
+export function stepLine({ id, why }: Step): string {
+  return oneLine(id ? `${describe(id)}: ${why}` : why);
+}
+
+function shownChanges({ changes }: Plan): Change[] {
+  return changes.filter(({ id, before, after }) => !(id.kind === 'Secret' && (after ?? before)?.type === OPTIONS_TYPE));
+}
+
+/** A hook runs on every upgrade, and a kept password is kept on every one, so neither is a change by itself. */
+export function hasChanges({ plan, optionChanges }: Preview): boolean {
+  return (
+    shownChanges(plan).length + optionChanges.added.length + optionChanges.dropped.length > 0 ||
+    plan.steps.some((step) => step.do !== 'tell') ||
+    plan.hooks.some(({ before, after }) => !isEqual(before, after))
+  );
+}
+
+export function formatPlan(preview: Preview, colours: Colours): string {
+  if (!hasChanges(preview)) return 'No changes.\n';
+  const { plan, scrub, optionChanges } = preview;
+  const changes = shownChanges(plan);
+  const objects = changes.flatMap(({ id, action, before, after }) => {
+    const { sign, colour } = ACTIONS[action];
+    return [
+      colours.bold(colours[colour](`${sign} ${oneLine(describe(id))}`)),
+      ...(after ? objectDiff(before, after, scrub, colours) : []),
+    ];
+  });
+  const hooks = plan.hooks.flatMap(({ id, events, before, after }) => [
+    colours.bold(`hook: ${oneLine(describe(id))} (${events.join(', ') || 'does not run now'})`),
+    ...objectDiff(before, after, scrub, colours),
+  ]);
+  // A CRD that is only written stands among the objects.
+  const steps = plan.steps.filter((step) => step.do !== 'write-crd' || step.write.migration);
+  const options = [
+    ...optionChanges.added.map((line) => `options: + ${oneLine(line)}`),
+    ...optionChanges.dropped.map((line) => `options: - ${oneLine(line)}`),
+  ];
+  const amounts = countBy(changes, 'action');
+  const running = plan.hooks.filter(({ events }) => events.length > 0).length;
+  const summary = [
+    ...Object.entries(ACTIONS).flatMap(([action, { words }]) => (amounts[action] ? `${amounts[action]} ${words}` : [])),
+    ...(running > 0 ? [`${count(running, 'hook')} to run`] : []),
+    ...(steps.length > 0 ? [count(steps.length, 'step')] : []),
+    ...(options.length > 0 ? [`${count(options.length, 'option')} changed`] : []),
+  ];
+  const provisional = preview.isProvisional
+    ? [
+        'The plan is made again once the new CRDs are served or the unfinished steps are done, so the rest of it is provisional.',
+      ]
+    : [];
+  const lines = [
+    ...objects,
+    ...hooks,
+    ...steps.map((step) => colours.cyan(`step: ${stepLine(step)}`)),
+    ...options,
+    ...provisional,
+  ];
+  return `${[...lines, colours.bold(`Summary: ${summary.join(', ') || 'only hooks change'}.`)].join('\n')}\n`;
+}

@@ -1,0 +1,37 @@
+// What the calling Helm's command line says of where the output goes.
+import type { Destination } from '../fixes/fix.ts';
+import { askedHistory } from '../helm/asked-history.ts';
+import { helmOf } from '../helm/caller.ts';
+import type { CallingHelm } from '../helm/calling-helm.ts';
+import { baseIfReadable, readRelease, type ReleaseState } from '../helm/history.ts';
+import type { Run } from './run.ts';
+
+export async function destinationOf({ caller, release }: Run): Promise<Destination> {
+  const helm = helmOf(caller);
+  const isUnread = helm && release.kind === 'absent' && previewsUpgrade(helm);
+  const state = !isUnread ? release : helm.asksCluster ? await previewedRelease(helm) : undefined;
+  return {
+    forArgoCd: caller.kind === 'argocd',
+    stored: state && baseIfReadable(state)?.objects,
+    applyMethod: helm ? applyMethodOf(helm, state) : caller.kind === 'provider' ? 'client-side' : 'unknown',
+    kubeVersion: helm?.commandLine.value('kube-version'),
+  };
+}
+
+/** As helm-diff runs it. The preview must show what the upgrade would do. */
+function previewsUpgrade(helm: CallingHelm): boolean {
+  return helm.verb === 'template' && helm.commandLine.isOn('is-upgrade');
+}
+
+function previewedRelease(helm: CallingHelm): Promise<ReleaseState> {
+  return readRelease(askedHistory(helm, helm.release), false);
+}
+
+/** `release` is undefined where Helm asks no cluster, so that we may not either. */
+function applyMethodOf(helm: CallingHelm, release: ReleaseState | undefined): Destination['applyMethod'] {
+  const isSaid = helm.major === 3 || helm.commandLine.value('server-side') !== undefined;
+  if (helm.verb === 'template' && !isSaid && !previewsUpgrade(helm)) return 'unknown';
+  // Where the release is not known, duplicates stay, which can only make Helm fail. Taking one out could lose both.
+  const was = release?.kind === 'absent' ? undefined : release?.kind === 'stored' && release.last.isServerSide;
+  return helm.appliesServerSide(was) ? 'server-side' : 'client-side';
+}

@@ -1,0 +1,67 @@
+// Puts on the final output the marks that the guard wants there.
+import { mapValues } from 'lodash-es';
+import { Findings, type Recorder } from '../findings/recorder.ts';
+import { keyOf, placed, type Change } from '../guard/change.ts';
+import { marksThatStay, marksUnderArgoCd, marksUnderTerraform, unmarkedNewcomers, type Marks } from '../guard/marks.ts';
+import { isLiveKept, sightKey } from '../guard/sight.ts';
+import { baseIfReadable } from '../helm/history.ts';
+import { isCrd } from '../kubernetes/crd.ts';
+import { markKeep, retainClaims } from '../manifest/keep.ts';
+import type { KubeObject } from '../manifest/object.ts';
+import { resourcesOver } from '../manifest/resource.ts';
+import { objectsIn, readStream, writeStream } from '../manifest/stream.ts';
+import { markNeverPruned } from '../manifest/sync-options.ts';
+import { look } from './guard-look.ts';
+import type { Guarded } from './guard.ts';
+import type { Manifests, Run } from './run.ts';
+
+type Marking = Pick<Guarded, 'input' | 'scopes' | 'before' | 'appliedApart'>;
+
+/** The objects stay the same ones. `--protect=false` lifts the marks. */
+export async function withKeptMarks(
+  manifests: Manifests,
+  job: Marking,
+  run: Run,
+  recorder: Recorder,
+): Promise<Manifests> {
+  if (run.options.config.protect === false) return manifests;
+  const change: Change = { ...job, after: manifests.objects, namespace: run.namespace.name };
+  const marks = await marksFor(change, job, run);
+  if (Object.values(marks).flat().length === 0) return manifests;
+  put(marks, recorder);
+  // The text was written before, and may be a chained program's. So it is read again, and gets the same edits.
+  const parts = readStream(manifests.output.join(''), 'the output');
+  const twinsOf = (objects: readonly KubeObject[] = []): KubeObject[] => {
+    const keys = new Set(objects.map(({ id }) => keyOf(id, change)));
+    return objectsIn(parts).filter(({ id }) => keys.has(keyOf(id, change)));
+  };
+  new Findings(false).step('', (unheard) => put(mapValues(marks, twinsOf), unheard));
+  return { ...manifests, output: writeStream(parts) };
+}
+
+async function marksFor(change: Change, job: Marking, run: Run): Promise<Marks> {
+  const { caller, release } = run;
+  if (caller.kind === 'provider') return marksUnderTerraform(change, caller.version);
+  if (caller.kind === 'argocd') return marksUnderArgoCd(change);
+  const before = job.before ?? baseIfReadable(release)?.objects;
+  if (!before) return {};
+  const { keep = [], retainClaims } = marksThatStay(before, change);
+  const newcomers = unmarkedNewcomers(before, change).filter(
+    (each) => !(isCrd(each) && job.appliedApart.has(each.id.name)),
+  );
+  return { keep: [...keep, ...(await keptAmong(newcomers, change, run))], retainClaims };
+}
+
+/** Helm reads the same objects next, and stops if it cannot. */
+async function keptAmong(objects: readonly KubeObject[], change: Change, run: Run): Promise<KubeObject[]> {
+  const named = objects.filter(({ id }) => id.name);
+  if (named.length === 0) return [];
+  const seen = await look({ objects: named.map(({ id }) => placed(id, change)), claimsIn: [] }, run);
+  return 'reason' in seen ? [] : named.filter(({ id }) => isLiveKept(seen.objects.get(sightKey(placed(id, change)))));
+}
+
+function put(marks: Marks, recorder: Recorder): void {
+  resourcesOver(marks.keep ?? [], recorder).forEach(markKeep);
+  resourcesOver(marks.neverPrune ?? [], recorder).forEach(markNeverPruned);
+  resourcesOver(marks.retainClaims ?? [], recorder).forEach(retainClaims);
+}

@@ -1,0 +1,58 @@
+// Settles the options, the namespace and the release of a run.
+import { once } from 'lodash-es';
+import type { Target } from '../cluster/kubeconfig.ts';
+import type { Cluster } from '../cluster/objects.ts';
+import { findTarget } from '../cluster/target.ts';
+import type { Layer } from '../config/options.ts';
+import { Failure } from '../findings/failure.ts';
+import { askedHistory } from '../helm/asked-history.ts';
+import { helmOf, type Caller } from '../helm/caller.ts';
+import { readRelease, type ReleaseState } from '../helm/history.ts';
+import type { Invocation } from './invocation.ts';
+import { releaseNamespace } from './namespace.ts';
+import { clusterOf, quickHistory } from './quick-history.ts';
+import { settleOptions } from './recall.ts';
+import type { Run } from './run.ts';
+
+/** What a command that runs Helm itself has read already. */
+export interface Known {
+  /** The release's name, where no Helm tells it. */
+  readonly name?: string;
+  readonly release?: ReleaseState;
+  readonly cluster?: Cluster;
+}
+
+export async function startRun(
+  invocation: Invocation,
+  layers: readonly Layer[],
+  caller: Caller,
+  known: Known = {},
+): Promise<Run> {
+  const { findings, messages, world } = invocation;
+  const release = known.release ?? (await releaseOf(caller, invocation));
+  const settled = await settleOptions(invocation, layers, release, known.name ?? helmOf(caller)?.release);
+  const { settings } = settled;
+  const namespace = await releaseNamespace(settings.namespace, caller);
+  const target = once(async (): Promise<Target | Failure> => {
+    const found = await findTarget(settings, caller, world.env);
+    return found instanceof Failure
+      ? found
+      : (known.cluster?.target ?? { ...found, tell: (text) => messages.relay(text.trimEnd()) });
+  });
+  const cluster = once(async (): Promise<Cluster | Failure> => {
+    const found = await target();
+    return found instanceof Failure
+      ? found
+      : (known.cluster ?? new (await import('../cluster/objects.ts')).Cluster(found));
+  });
+  return { ...settled, caller, release, namespace, findings, messages, target, cluster };
+}
+
+async function releaseOf(caller: Caller, { messages }: Invocation): Promise<ReleaseState> {
+  const helm = helmOf(caller);
+  if (helm?.verb !== 'upgrade') return { kind: 'absent' };
+  const state = await readRelease(askedHistory(helm, helm.release), helm.commandLine.isOn('install'));
+  if (state.kind !== 'stored' || helm.release === undefined) return state;
+  const connect = clusterOf(helm, (text) => messages.relay(text.trimEnd()));
+  return { ...state, history: quickHistory(helm, helm.release, connect) };
+}

@@ -1,0 +1,85 @@
+// What a plan does to each object, for `diff` to show.
+import { isEqual, omit } from 'lodash-es';
+import type { ObjectId } from '../findings/finding.ts';
+import { idOf, type LiveObject } from '../kubernetes/live-object.ts';
+import type { Fields } from '../yaml/value.ts';
+import { asStored, predicted } from './client-patch.ts';
+import { keyOf, type Facts, type Observed } from './facts.ts';
+import { eventsOf, isKept } from './marks.ts';
+import type { Step } from './steps.ts';
+
+export interface Change {
+  readonly id: ObjectId;
+  readonly action: 'create' | 'update' | 'remake' | 'delete';
+  readonly before?: Fields;
+  readonly after?: Fields;
+}
+
+export interface HookRun {
+  readonly id: ObjectId;
+  /** None for a hook that has changed and does not run now. */
+  readonly events: readonly string[];
+  readonly before?: Fields;
+  readonly after: Fields;
+}
+
+const SERVERS_OWN = ['managedFields', 'resourceVersion', 'generation', 'uid', 'creationTimestamp'];
+
+/** Without what changes by itself. */
+export function shown(object: Fields): Fields {
+  return { ...omit(asStored(object), 'status'), metadata: omit(object.metadata as Fields, SERVERS_OWN) };
+}
+
+export function changesOf({ objects, leaving }: Facts, steps: readonly Step[]): Change[] {
+  const remade = new Set(steps.flatMap((step) => (step.do === 'replace' ? keyOf(step.id) : [])));
+  const spared = new Set(steps.flatMap(sparedBy).map(keyOf));
+  const ofManifest = objects.flatMap((observed): Change[] => {
+    const { id, live, trial } = observed;
+    if (trial.kind === 'same') return [];
+    const [before, after] = [live && shown(live), shown(outcomeOf(observed, steps))];
+    if (remade.has(keyOf(id))) return [{ id, action: 'remake', before, after }];
+    return isEqual(before, after) ? [] : [{ id, action: live ? 'update' : 'create', before, after }];
+  });
+  const deleted = leaving.flatMap(({ id, live }): Change[] =>
+    live && !isKept(live) && !spared.has(keyOf(id)) ? [{ id, action: 'delete', before: shown(live) }] : [],
+  );
+  return [...steps.flatMap(changeOfCrd), ...ofManifest, ...deleted];
+}
+
+/** What Helm will not delete once the step is done. */
+function sparedBy(step: Step): readonly ObjectId[] {
+  if (step.do === 'amend') return step.forget ?? [];
+  const crd = step.do === 'write-crd' ? (step.write.stored as LiveObject) : undefined;
+  return crd && isKept(crd) ? [idOf(crd)] : [];
+}
+
+function outcomeOf({ id, stored, wanted, live, trial }: Observed, steps: readonly Step[]): Fields {
+  const own = steps.filter((step) => step.id && keyOf(step.id) === keyOf(id));
+  const replace = own.find((step) => step.do === 'replace');
+  if (trial.kind === 'accepted' && !replace) return trial.result;
+  const outcome = predicted(stored && asStored(stored), asStored(wanted), live) as Fields;
+  // A whole replacement has the server's defaults, and lacks the leftovers.
+  return trial.kind === 'blocked' && trial.whole?.spec ? { ...outcome, spec: trial.whole.spec } : outcome;
+}
+
+export function changeOfCrd(step: Step): Change[] {
+  if (step.do !== 'write-crd' || step.write.patches.length === 0) return [];
+  const { live, stored } = step.write;
+  return [
+    {
+      id: idOf(stored as LiveObject),
+      action: live ? 'update' : 'create',
+      before: live && shown(live),
+      after: shown(stored),
+    },
+  ];
+}
+
+export function hookRunsOf({ hooks, verb, consent }: Facts): HookRun[] {
+  return hooks.flatMap(({ id, object, stored, wanted }) => {
+    const events = consent.runsHooks ? eventsOf(object, verb) : [];
+    return events.length > 0 || !isEqual(stored, wanted)
+      ? [{ id, events, before: stored && shown(stored), after: shown(wanted) }]
+      : [];
+  });
+}

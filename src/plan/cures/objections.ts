@@ -1,0 +1,73 @@
+// What the server holds against an object, and no step cures.
+import { groupBy } from 'lodash-es';
+import { someOf } from '../../findings/words.ts';
+import type { Cause } from '../../kubernetes/live-object.ts';
+import type { Observed } from '../facts.ts';
+import type { Cure, Refusal } from '../steps.ts';
+
+const MAX_MESSAGE = 300;
+const CORRECT = "Correct it through the chart's values, or with --patch.";
+
+export const objections: Cure = ({ objects, hooks }) => {
+  const changing = objects.filter(({ trial }) => trial.kind !== 'same');
+  // What the release brings may change the answer: a role for this user, or what an admission check looks for.
+  const bringsRoles = changing.some(({ id, trial }) => /Role(?:Binding)?$/.test(id.kind) && trial.kind === 'accepted');
+  const bringsMore = (than: Observed): boolean =>
+    changing.some(
+      (each) => each !== than && (!each.live || /Webhook|Policy|Quota|LimitRange|Namespace|Role/.test(each.id.kind)),
+    );
+  return [...objects, ...hooks].flatMap((observed): Refusal[] => {
+    const { id, object, trial } = observed;
+    // The server may quote a value.
+    const said = (message: string): string =>
+      object.groupKind === 'Secret' ? 'the server refuses it' : shortened(message);
+    switch (trial.kind) {
+      case 'invalid': {
+        const named = trial.causes
+          .filter(({ field }) => field)
+          .map(({ field, message }) => `${field}: ${said(message)}`);
+        return [
+          { do: 'refuse', id, problem: `it is invalid: ${named.join('; ') || said(trial.message)}`, remedy: CORRECT },
+        ];
+      }
+      case 'denied':
+        return bringsMore(observed) || hooks.includes(observed)
+          ? []
+          : [{ do: 'refuse', id, problem: said(trial.message), remedy: CORRECT }];
+      case 'forbidden':
+        return bringsRoles
+          ? []
+          : [{ do: 'refuse', id, problem: trial.message, remedy: 'Ask for that permission.', isOfRoles: true }];
+      case 'conflict': {
+        const edits = Object.entries(groupBy(trial.causes, managerOf)).map(
+          ([manager, causes]) =>
+            `${manager} has set ${someOf(
+              causes.map(({ field }) => field.slice(1)),
+              5,
+            )}`,
+        );
+        return [
+          {
+            do: 'refuse',
+            id,
+            problem: `the manifest conflicts with an edit: ${edits.join('; ')}`,
+            flags: ['--force-conflicts'],
+          },
+        ];
+      }
+      default:
+        return [];
+    }
+  });
+};
+
+/** The server names it only in the text, as the first word in quotes. */
+export function managerOf({ message }: Cause): string {
+  return /"([^"]*)"/.exec(message)?.[1] ?? 'someone';
+}
+
+function shortened(message: string): string {
+  return message.length > MAX_MESSAGE
+    ? `${message.slice(0, MAX_MESSAGE / 2)} … ${message.slice(-MAX_MESSAGE / 2)}`
+    : message;
+}

@@ -1,0 +1,76 @@
+// A fixed field of something that is no workload: make it anew where it has no state, and refuse where it has.
+import { get, merge, omit, pick, set } from 'lodash-es';
+import { holdsData, holdsKeys } from '../../guard/holds-data.ts';
+import type { LiveObject } from '../../kubernetes/live-object.ts';
+import { toJson } from '../../yaml/edit/write.ts';
+import { isFields, type Fields } from '../../yaml/value.ts';
+import { asStored, covers } from '../client-patch.ts';
+import type { Facts, Observed } from '../facts.ts';
+import { inheritedMetadata, isNamed, obstacleOf } from '../fixed-fields.ts';
+import type { Cure, Refusal, Step, Verdict } from '../steps.ts';
+
+export const remake: Cure = (facts) =>
+  facts.objects.flatMap((observed): Verdict[] => {
+    const { id, object } = observed;
+    const obstacle = obstacleOf(observed);
+    if (!obstacle) return [];
+    const { live, reason, way, risk } = obstacle;
+    if (way !== 'hand-over' && holdsData(object)) return [keepLiveValues(observed, live, reason)];
+    if (risk && !isNamed(facts.consent.recreate, id)) {
+      const problem = `${reason}, and if it is made anew ${risk}`;
+      return [{ do: 'refuse', id, problem, flags: ['--recreate', `${id.kind}/${id.name}`] }];
+    }
+    if (way === 'hand-over') return [];
+    const step = { do: 'replace', id, uid: live.metadata.uid ?? '', why: `made anew, since ${reason}` } as const;
+    return way === 'delete'
+      ? [step]
+      : [...roleOf(observed, facts), { ...step, successor: successorOf(observed, live) }];
+  });
+
+/** No flag makes a claim, a volume or a CRD anew. */
+function keepLiveValues({ id, wanted, stored }: Observed, live: LiveObject, reason: string): Refusal {
+  const [next = {}, had = {}, present = {}] = [wanted, stored, live].map((each) =>
+    isFields(each?.spec) ? each.spec : {},
+  );
+  const differing = Object.keys({ ...had, ...next }).filter(
+    (key) => !covers(present[key], next[key] ?? null) && key !== 'versions',
+  );
+  const values = differing.map((key) =>
+    key in present ? `spec.${key}: ${toJson(present[key] ?? null)}` : `no spec.${key}`,
+  );
+  const remedy = `Give it the live value, through the chart's values or with --patch: ${values.join(', ')}`;
+  return { do: 'refuse', id, problem: `${reason}, and to make it anew would lose its data`, remedy };
+}
+
+function successorOf({ object, wanted, stored }: Observed, live: LiveObject): LiveObject {
+  const [next, had] = [asStored(wanted), asStored(stored ?? {})];
+  const successor = merge({ metadata: inheritedMetadata(live) }, next) as LiveObject;
+  for (const map of holdsKeys(object) ? ['data', 'binaryData'] : []) {
+    const keysOf = (body: Fields): Fields => (isFields(body[map]) ? body[map] : {});
+    const ofOthers = Object.entries(keysOf(live)).filter(([key]) => !(key in keysOf(had)));
+    if (ofOthers.length > 0) successor[map] = { ...Object.fromEntries(ofOthers), ...keysOf(next) };
+  }
+  // Until Helm has brought the new pods, the old ones must be reached.
+  if (object.groupKind === 'Service' && get(live, 'spec.selector') && get(wanted, 'spec.selector'))
+    set(successor, 'spec.selector', get(live, 'spec.selector'));
+  return omit(successor, 'status') as LiveObject;
+}
+
+/** A binding to a role that is not there yet grants nothing, and only a cluster's administrator may create one. */
+function roleOf({ id, wanted }: Observed, { objects }: Facts): Step[] {
+  const { kind, name } = pick(wanted.roleRef as Fields | undefined, 'kind', 'name');
+  return objects
+    .filter(
+      (role) =>
+        !role.live &&
+        role.id.kind === kind &&
+        role.id.name === name &&
+        (role.id.namespace ?? id.namespace) === id.namespace,
+    )
+    .map((role) => ({
+      do: 'create',
+      id: role.id,
+      body: role.wanted,
+      why: 'created ahead of the binding that now names it',
+    }));
+}

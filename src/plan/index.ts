@@ -1,0 +1,89 @@
+// Facts in, steps out. Nothing here asks or writes anything.
+import { uniq, uniqBy } from 'lodash-es';
+import { Failure } from '../findings/failure.ts';
+import { commandLine, describe } from '../findings/words.ts';
+import { changesOf, hookRunsOf, type Change, type HookRun } from './changes.ts';
+import { becomesHook } from './cures/becomes-hook.ts';
+import { duplicates } from './cures/duplicates.ts';
+import { enlargeClaims } from './cures/enlarge-claims.ts';
+import { handOver } from './cures/hand-over.ts';
+import { leftBehind } from './cures/left-behind.ts';
+import { leftoverFields } from './cures/leftover-fields.ts';
+import { namespaces } from './cures/namespaces.ts';
+import { newKinds } from './cures/new-kinds.ts';
+import { objections } from './cures/objections.ts';
+import { ownership } from './cures/ownership.ts';
+import { remake } from './cures/remake.ts';
+import { webhooks } from './cures/webhooks.ts';
+import { keyOf, type Facts } from './facts.ts';
+import type { Cure, Refusal, Step, Verdict, Warning } from './steps.ts';
+
+/** Their steps are executed in this order. */
+const CURES: readonly Cure[] = [
+  namespaces,
+  ownership,
+  newKinds,
+  // Before the hand-over, after which a repeated command would no longer see that a template has grown.
+  enlargeClaims,
+  // A Service that is made anew must be there when a hand-over switches its selector.
+  remake,
+  handOver,
+  // These two work on the controller that the hand-over has made.
+  leftoverFields,
+  duplicates,
+  becomesHook,
+  leftBehind,
+  webhooks,
+  objections,
+];
+
+export interface Plan {
+  readonly verb: Facts['verb'] | 'uninstall';
+  readonly steps: readonly Step[];
+  readonly refusals: readonly Refusal[];
+  readonly warnings: readonly Warning[];
+  readonly changes: readonly Change[];
+  readonly hooks: readonly HookRun[];
+  /** Helm must take back fields that only it, or we, had written. The dry runs have shown that there is no other conflict. */
+  readonly forcesConflicts: boolean;
+}
+
+/** `earlier` is what was decided before the objects could be looked at. It comes first. */
+export function makePlan(facts: Facts, earlier: readonly Verdict[] = []): Plan {
+  const sorted = sortVerdicts([...earlier, ...CURES.flatMap((cure) => cure(facts))]);
+  const forcesConflicts = facts.objects.some(({ trial }) => trial.kind === 'accepted' && trial.isForced);
+  return {
+    verb: facts.verb,
+    ...sorted,
+    changes: changesOf(facts, sorted.steps),
+    hooks: hookRunsOf(facts),
+    forcesConflicts,
+  };
+}
+
+/** A plan that looks at no object. */
+export function stepsOnly(verb: Plan['verb'], verdicts: readonly Verdict[]): Plan {
+  return { verb, ...sortVerdicts(verdicts), changes: [], hooks: [], forcesConflicts: false };
+}
+
+export function sortVerdicts(verdicts: readonly Verdict[]): Pick<Plan, 'steps' | 'refusals' | 'warnings'> {
+  const steps = verdicts.filter((each) => each.do !== 'refuse' && each.do !== 'warn');
+  return {
+    // Two bindings may need one role.
+    steps: uniqBy(steps, (step) => (step.do === 'create' ? keyOf(step.id) : step)),
+    refusals: verdicts.filter((each) => each.do === 'refuse'),
+    warnings: verdicts.filter((each) => each.do === 'warn'),
+  };
+}
+
+/** All that is in the way at once, and the one way on. */
+export function failureOf(refusals: readonly Refusal[]): Failure {
+  const problems = refusals.map(({ id, problem }) => (id ? `${describe(id)}: ${problem}` : problem));
+  const flags = uniq(refusals.flatMap((refusal) => (refusal.flags ? commandLine(refusal.flags) : [])));
+  const remedies = [
+    ...uniq(refusals.flatMap(({ remedy }) => remedy ?? [])),
+    ...(flags.length > 0 ? [`If that is meant, run the same command with: ${flags.join(' ')}`] : []),
+  ];
+  const listed = problems.length === 1 ? ` ${problems[0]}` : problems.map((problem) => `\n  ${problem}`).join('');
+  return new Failure(`refused:${listed}`, remedies.join('\n'));
+}

@@ -1,0 +1,39 @@
+// A revision that is still pending blocks every upgrade, whether its Helm is running or was killed long ago.
+import { count } from '../findings/words.ts';
+import type { Refusal, Step } from './steps.ts';
+
+export interface LastRevision {
+  readonly revision: number;
+  readonly status: string;
+  readonly ageSeconds: number;
+  /** A run of ours on this machine was making it, and has died with its work unfinished. */
+  readonly isAbandoned: boolean;
+}
+
+const HOUR = 3600;
+
+export function isPending({ status }: { readonly status: string }): boolean {
+  return status.startsWith('pending-');
+}
+
+/** `wayOut` is the command that clears it. A rollback is that command, and gives none. */
+export function clearPending(last: LastRevision, timeoutSeconds: number, wayOut?: string): (Step | Refusal)[] {
+  const { revision, status, ageSeconds, isAbandoned } = last;
+  if (!isPending(last) && !isAbandoned) return [];
+  const state = `has been ${status} for ${ageOf(ageSeconds)}`;
+  if (isAbandoned || wayOut === undefined || ageSeconds > Math.max(HOUR, timeoutSeconds))
+    return [
+      {
+        do: 'mark-failed',
+        revision,
+        why: `revision ${revision} is marked failed, since ${isAbandoned ? 'the command that was making it has died' : `it ${state}`}`,
+      },
+    ];
+  const remedy = `Wait for it. If nothing is running any more, clear it with: ${wayOut}`;
+  return [{ do: 'refuse', problem: `revision ${revision} ${state}, so another run may be under way`, remedy }];
+}
+
+function ageOf(seconds: number): string {
+  const [size, unit] = seconds < 120 ? [1, 'second'] : seconds < 2 * HOUR ? [60, 'minute'] : [HOUR, 'hour'];
+  return count(Math.max(Math.floor(seconds / size), 0), unit);
+}

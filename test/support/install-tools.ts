@@ -1,1 +1,0 @@
-export { installTestTools as default } from '../../scripts/support/tools.ts';
