@@ -1,12 +1,13 @@
 // Helm's own records of a release, in Secrets or ConfigMaps. Helm makes each revision; we only amend one.
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { get, memoize, once } from 'lodash-es';
+import { get, memoize, once, partition } from 'lodash-es';
 import * as v from 'valibot';
 import { Failure } from '../findings/failure.ts';
 import { revisionOf, type History, type Listed, type Revision } from '../helm/history.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 import { isFields, type Fields } from '../yaml/value.ts';
 import type { Cluster } from './objects.ts';
+import { COPY_OWNER, isCopyFor, OriginalManifests } from './original-manifests.ts';
 
 const TEXT = v.nullish(v.string(), '');
 const VALUES = v.nullish(v.custom<Fields>(isFields), {});
@@ -29,17 +30,21 @@ export const RELEASE = v.object({
 
 export interface Rewrite {
   readonly status?: string;
-  readonly description?: string;
+  readonly description?: (old: string) => string;
   readonly manifest?: (old: string) => string;
 }
 
 export class ReleaseStore {
+  private readonly originals: OriginalManifests;
+
   private constructor(
     private readonly cluster: Cluster,
     private readonly kind: 'Secret' | 'ConfigMap',
     private readonly namespace: string,
     private readonly name: string,
-  ) {}
+  ) {
+    this.originals = new OriginalManifests(cluster, kind, namespace, name);
+  }
 
   /** By the value of HELM_DRIVER. Undefined for storage that is not in the cluster. */
   static of(cluster: Cluster, driver: string | undefined, namespace: string, name: string): ReleaseStore | undefined {
@@ -55,8 +60,9 @@ export class ReleaseStore {
   history(): History {
     const list = once(() => this.list());
     const read = memoize(async (revision: number): Promise<Revision | undefined> => {
-      if (revision !== 0) return this.read(revision);
-      const last = (await list()).at(-1);
+      const listed = await list();
+      if (revision !== 0) return this.read(revision, listed.find((each) => each.revision === revision)?.isAmended);
+      const last = listed.at(-1);
       return last && read(last.revision);
     });
     return { list, read };
@@ -66,8 +72,12 @@ export class ReleaseStore {
   async rewrite(revision: number, { status, description, manifest }: Rewrite): Promise<void> {
     const holder = await this.holderOf(revision);
     if (!holder) return;
-    const old = this.decode(holder) as Fields & { manifest?: string; info: Fields };
-    const info = { ...old.info, ...(status && { status }), ...(description && { description }) };
+    const old = this.decode(holder) as Fields & { manifest?: string; info: Fields & { description?: string } };
+    const info = {
+      ...old.info,
+      ...(status && { status }),
+      ...(description && { description: description(old.info.description ?? '') }),
+    };
     const json = JSON.stringify({ ...old, info, manifest: manifest?.(old.manifest ?? '') ?? old.manifest });
     const stored = gzipSync(json, { level: 9 }).toString('base64');
     const labels = { ...(status && { status }), modifiedAt: String(Math.floor(Date.now() / 1000)) };
@@ -78,20 +88,43 @@ export class ReleaseStore {
     });
   }
 
+  /** For before a change that is not to last. Gives the manifest, unless the revision has been pruned. */
+  async saveOriginal(revision: number): Promise<string | undefined> {
+    const holder = await this.holderOf(revision);
+    if (!holder) return undefined;
+    const { manifest = '' } = this.decode(holder) as { manifest?: string };
+    await this.originals.save(revision, holder, manifest);
+    return manifest;
+  }
+
+  /** Puts back the manifest that is given, or else the one that was saved. */
+  async restore(revision: number, known?: string): Promise<void> {
+    const original = known ?? (await this.originals.read(revision));
+    if (original !== undefined) await this.rewrite(revision, { manifest: () => original });
+    await this.originals.forget(revision);
+  }
+
   private async list(): Promise<Listed[]> {
-    const where = { namespace: this.namespace, labels: `owner=helm,name=${this.name}`, metadataOnly: true };
-    const holders = await this.cluster.list({ apiVersion: 'v1', kind: this.kind }, where);
+    const labels = `owner in (helm,${COPY_OWNER}),name=${this.name}`;
+    const where = { namespace: this.namespace, labels, metadataOnly: true };
+    const found = await this.cluster.list({ apiVersion: 'v1', kind: this.kind }, where);
+    const [holders, copies] = partition(found, ({ metadata }) => metadata.labels?.owner === 'helm');
     return holders
-      .map(({ metadata: { labels = {} } }) => ({ revision: Number(labels.version), status: labels.status ?? '' }))
+      .map((holder) => ({
+        revision: Number(holder.metadata.labels?.version),
+        status: holder.metadata.labels?.status ?? '',
+        isAmended: copies.some((copy) => isCopyFor(holder, copy)),
+      }))
       .sort((a, b) => a.revision - b.revision);
   }
 
-  private async read(revision: number): Promise<Revision | undefined> {
+  private async read(revision: number, isAmended = false): Promise<Revision | undefined> {
     const holder = await this.holderOf(revision);
     if (!holder) return undefined;
     const { success, output } = v.safeParse(RELEASE, this.decode(holder));
     if (!success) throw unreadable(holder);
-    const { info, chart, hooks, manifest, config } = output;
+    const { info, chart, hooks, config } = output;
+    const manifest = (isAmended ? await this.originals.read(revision) : undefined) ?? output.manifest;
     return revisionOf(
       {
         revision,

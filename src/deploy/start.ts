@@ -3,6 +3,7 @@ import { Failure } from '../findings/failure.ts';
 import { commandLine } from '../findings/words.ts';
 import type { HelmCommandLine } from '../helm/command-line.ts';
 import { readRelease, type ReleaseState, type Revision } from '../helm/history.ts';
+import { restorations } from '../plan/amend.ts';
 import { failureOf } from '../plan/index.ts';
 import { clearPending, isPending } from '../plan/pending.ts';
 import type { Step } from '../plan/steps.ts';
@@ -62,8 +63,8 @@ export async function startOf(job: Job): Promise<Start> {
   const verdicts = clearPending(judgeLast(last, job), job.timeoutSeconds, wayOut('rollback'));
   const refusals = verdicts.filter((each) => each.do === 'refuse');
   if (refusals.length > 0) throw failureOf(refusals);
-  const steps = verdicts.filter((each) => each.do !== 'refuse');
-  const isRepeat = steps.length > 0 || isPending(last) || last.status === 'failed';
+  const isRepeat = verdicts.length > 0 || isPending(last) || last.status === 'failed';
+  const steps = [...restorations(await history.list()), ...verdicts.filter((each) => each.do !== 'refuse')];
   const common = { ...FRESH, base, last, isRepeat, steps };
 
   if (

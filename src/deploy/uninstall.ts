@@ -6,7 +6,9 @@ import type { Revision } from '../helm/history.ts';
 import { Scopes } from '../kubernetes/scopes.ts';
 import { readDeletion } from '../pipeline/guard-deletion.ts';
 import type { Run } from '../pipeline/run.ts';
+import { restorations } from '../plan/amend.ts';
 import { scrubberOf } from '../plan/scrub.ts';
+import type { Step } from '../plan/steps.ts';
 import { readableManifest } from '../plan/stored-apis.ts';
 import { goes, planUninstall } from '../plan/uninstall.ts';
 import { checkPlan } from './check.ts';
@@ -39,7 +41,8 @@ export async function uninstall(session: Session): Promise<boolean> {
 /** `isUndo` is for --atomic, which says itself what was done. */
 export async function uninstallOne(line: HelmCommandLine, run: Run, job: Job, isUndo: boolean): Promise<boolean> {
   const { session } = job;
-  const last = await (await job.history()).read(0);
+  const history = await job.history();
+  const last = await history.read(0);
   // Helm checks its flags, and says what it makes of a release that is not there.
   if (!isUndo && (last || session.mode !== 'run') && !(line.isOn('ignore-not-found') && !last)) {
     const rehearsal = await session.ask(line.with({ 'dry-run': true }));
@@ -47,7 +50,10 @@ export async function uninstallOne(line: HelmCommandLine, run: Run, job: Job, is
   }
   const executor = new Executor(job);
   if (last && last.status !== 'uninstalled') {
-    const planned = await session.interruption.unlessStopped(checked(run, (own) => planFor(last, line, own, job)));
+    const restored = restorations(await history.list());
+    const planned = await session.interruption.unlessStopped(
+      checked(run, (own) => planFor(last, restored, line, own, job)),
+    );
     if (session.mode !== 'run')
       return preview({ ...planned, isProvisional: false, optionChanges: { added: [], dropped: [] } }, run, job);
     if (!isUndo) run.findings.step('deliver', () => session.invocation.report());
@@ -64,7 +70,13 @@ export async function uninstallOne(line: HelmCommandLine, run: Run, job: Job, is
   return true;
 }
 
-async function planFor(last: Revision, line: HelmCommandLine, run: Run, job: Job): Promise<Checked> {
+async function planFor(
+  last: Revision,
+  restored: readonly Step[],
+  line: HelmCommandLine,
+  run: Run,
+  job: Job,
+): Promise<Checked> {
   const { cluster, release } = job;
   const reader = new LiveObjects(cluster, await cluster.rediscover(), release.namespace);
   const readable = readableManifest(last, reader.served.kinds, release.namespace);
@@ -79,7 +91,13 @@ async function planFor(last: Revision, line: HelmCommandLine, run: Run, job: Job
   run.findings.step('guard', () => refuseOutsiders(outsiders, cluster.target.context));
   const hooks = (line.isOn('no-hooks') ? [] : last.hooks).map((object) => ({ id: reader.place(object), object }));
   const scrub = scrubberOf({ objects: [], hooks: [], leaving: objects });
-  const plan = planUninstall({ revision: last.revision, objects, hooks, data, earlier: readable.verdicts });
+  const plan = planUninstall({
+    revision: last.revision,
+    objects,
+    hooks,
+    data,
+    earlier: [...restored, ...readable.verdicts],
+  });
   const passed = await run.findings.step('plan', (recorder) => checkPlan(plan, job, scrub, recorder));
   // A workload whose hand-over was interrupted must be there again, or its pods would outlive the release.
   return { plan: { ...passed, steps: [...unfinished, ...passed.steps] }, scrub };

@@ -1,5 +1,5 @@
 // A release's revisions, and which of them an upgrade starts from.
-import { maxBy, once } from 'lodash-es';
+import { compact, maxBy, once } from 'lodash-es';
 import { Failure } from '../findings/failure.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import { objectsIn, readStream } from '../manifest/stream.ts';
@@ -8,6 +8,8 @@ import type { Fields } from '../yaml/value.ts';
 export interface Listed {
   readonly revision: number;
   readonly status: string;
+  /** Its stored manifest has a change of ours that was not to last. It is read without that. */
+  readonly isAmended?: boolean;
 }
 
 export interface Stored extends Listed {
@@ -92,6 +94,14 @@ async function baseBefore(last: Revision, history: History, mayInstall: boolean)
   // `upgrade --install` looks at the revision that the cluster lists last, which is by name: 9 comes after 10.
   if (mayInstall && maxBy(listed, ({ revision }) => String(revision))?.status === 'uninstalled') return undefined;
   return history.read(deployed.revision);
+}
+
+/** The revisions before the last whose objects may still be live: the last finished one and those after it. */
+export async function revisionsInPlay(history: History): Promise<Revision[]> {
+  const listed = await history.list();
+  const finished = listed.findLastIndex(({ status }) => status !== 'failed' && !status.startsWith('pending-'));
+  const revisions = listed.slice(Math.max(finished, 0), -1).map(({ revision }) => history.read(revision));
+  return compact(await Promise.all(revisions));
 }
 
 /** The revision that an upgrade starts from, for a step that can do without it. */

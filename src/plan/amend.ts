@@ -19,6 +19,17 @@ export function amended(old: string, { manifest = old, forget = [], put = [] }: 
   return [...writeStream(parts), ...put.map(({ body }) => `\n---\n${toYaml(body)}`)].join('');
 }
 
+/** They come before any other step on the history. */
+export function restorations(listed: readonly { readonly revision: number; readonly isAmended?: boolean }[]): Step[] {
+  return listed
+    .filter(({ isAmended }) => isAmended)
+    .map(({ revision }) => ({
+      do: 'restore',
+      revision,
+      why: `revision ${revision} gets its own manifest back, which an earlier command had changed for Helm's run`,
+    }));
+}
+
 /** Parts the objects into those that Helm gets, with the fields cleared that must be, and those that are held back. */
 export function delivery(
   objects: readonly KubeObject[],

@@ -11,6 +11,8 @@ export interface LastRevision {
 }
 
 const HOUR = 3600;
+/** Helm's description of a rollback, until Helm itself gives it up. */
+const ROLLBACK = /^Rollback to (\d+)/;
 
 export function isPending({ status }: { readonly status: string }): boolean {
   return status.startsWith('pending-');
@@ -31,6 +33,25 @@ export function clearPending(last: LastRevision, timeoutSeconds: number, wayOut?
     ];
   const remedy = `Wait for it. If nothing is running any more, clear it with: ${wayOut}`;
   return [{ do: 'refuse', problem: `revision ${revision} ${state}, so another run may be under way`, remedy }];
+}
+
+/** It keeps where a rollback was going, for the command that takes it up. */
+export function failedDescription(old: string, reason: string): string {
+  const rollback = ROLLBACK.exec(old);
+  return rollback ? `${rollback[0]}. ${reason}` : reason;
+}
+
+/**
+ * The revision that an interrupted bare rollback was leaving. `recent` ends with the last revision, and each of them but the
+ * first is unfinished. Helm would take the same command for a wish to go back to that revision.
+ */
+export function leftByRollback<T extends { readonly revision: number; readonly description: string }>(
+  recent: readonly T[],
+): T | undefined {
+  const targets = recent.map(({ description }) => Number(ROLLBACK.exec(description)?.[1]));
+  const target = targets.at(-1);
+  const left = recent[targets.findLastIndex((each, index) => index === 0 || each !== target)];
+  return left !== recent.at(-1) && left?.revision === Number(target) + 1 ? left : undefined;
 }
 
 function ageOf(seconds: number): string {

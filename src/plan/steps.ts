@@ -82,7 +82,9 @@ export type Step =
   | (OnObject & { readonly do: 'create'; readonly body: Fields })
   | (OnObject & { readonly do: 'delete'; readonly uid: string; readonly isAfterHelm?: true })
   | (Told & { readonly do: 'write-crd'; readonly write: CrdWrite })
-  | (Told & { readonly do: 'mark-failed'; readonly revision: number });
+  | (Told & { readonly do: 'mark-failed'; readonly revision: number })
+  /** Takes back an `amend` that a killed command has left. */
+  | (Told & { readonly do: 'restore'; readonly revision: number });
 
 export interface Refusal {
   readonly do: 'refuse';

@@ -1,8 +1,9 @@
 // The cures that write CRDs or the history, killed after each write or stopped by a hook.
 import { describe, expect, it } from 'vitest';
 import { failed, ok } from '../support/exec.ts';
-import { crd } from '../support/objects.ts';
+import { crd, object, stream } from '../support/objects.ts';
 import { HELMS, useLiveCluster } from '../support/sandbox.ts';
+import { editManifest } from '../support/stored-release.ts';
 import { versionedCrd, widget, wordyCrds } from './crd-shapes.ts';
 import { chart, GATE, make, Scenario } from './plan-scenario.ts';
 
@@ -60,7 +61,7 @@ describe.each(HELMS)('%s', (helm) => {
   describe.each(Object.keys(CURES) as (keyof typeof CURES)[])('%s', (cure) => {
     it('loses nothing where it is killed after each write in turn', async () => {
       const { release, next, expectNothingLost, expectFinished } = await prepared(cure);
-      expect(await release.killedAtEachWrite(next, expectNothingLost)).toBeGreaterThan(4);
+      expect(await release.killedAtEachWrite(['upgrade', next], expectNothingLost)).toBeGreaterThan(4);
       await expectFinished();
     });
 
@@ -73,5 +74,31 @@ describe.each(HELMS)('%s', (helm) => {
       await ok(release.fixup('upgrade', next));
       await expectFinished();
     });
+  });
+
+  // test/e2e/stored-apis.test.ts kills this cure.
+  it('leaves a release that Helm can use where the hook fails after its stored manifest was converted', async () => {
+    const release = await Scenario.create(cluster, 'converted');
+    const ingress = (servicePort: number) =>
+      object('extensions/v1beta1', 'Ingress', 'web', { spec: { backend: { serviceName: 'web', servicePort } } });
+    const live = async () => {
+      const { metadata, spec } = await release.user.live('ingress/web', release.namespace);
+      return [metadata.uid, spec.defaultBackend.service.port.number];
+    };
+    await ok(release.fixup('install', chart([ingress(80)])));
+    await editManifest(release.user, ['rel', 1, release.namespace], () => stream(ingress(80)));
+    const [uid] = await live();
+    const next = chart([ingress(81), GATE]);
+
+    await release.create(make('ConfigMap', 'closed'));
+    expect(await failed(release.fixup('upgrade', next))).toMatch(/revision 1 is converted[^]*pre-upgrade/);
+    expect(await release.history()).toEqual(['deployed', 'failed']);
+    expect(await live()).toEqual([uid, 80]);
+
+    await release.delete('ConfigMap', 'closed');
+    await ok(release.fixup('upgrade', next));
+    expect(await live()).toEqual([uid, 81]);
+    await ok(release.helm('rollback', '1'));
+    expect(await live()).toEqual([uid, 80]);
   });
 });

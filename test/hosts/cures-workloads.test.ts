@@ -205,7 +205,9 @@ describe.each(HELMS)('%s', (helm) => {
 
   it('loses nothing where it is killed after each write in turn', async () => {
     const { release, next, claims, expectFinished } = await everyCure('killed');
-    const kills = await release.killedAtEachWrite(next, async () => expect(await release.claims()).toEqual(claims));
+    const kills = await release.killedAtEachWrite(['upgrade', next], async () =>
+      expect(await release.claims()).toEqual(claims),
+    );
     expect(kills).toBeGreaterThan(15);
     await expectFinished();
   });

@@ -118,6 +118,8 @@ const isReady = (pod: any) =>
   !pod.metadata.deletionTimestamp &&
   pod.status.conditions?.some((each: any) => each.type === 'Ready' && each.status === 'True');
 
+const recordIn = (data: any) => JSON.parse(gunzipSync(Buffer.from(atob(data.release), 'base64')).toString());
+
 let made = 0;
 
 export class Scenario {
@@ -179,6 +181,13 @@ export class Scenario {
       .map(({ metadata }) => metadata.labels)
       .filter((each) => each?.owner === 'helm');
     return labels.sort((a, b) => a.version - b.version).map(({ status }) => status);
+  }
+
+  /** The stored manifest of each revision. */
+  async manifests(): Promise<string[]> {
+    const holders = (await this.list('Secret')).filter(({ metadata }) => metadata.labels?.owner === 'helm');
+    const records = holders.map(({ data }) => recordIn(data));
+    return records.sort((a, b) => a.version - b.version).map(({ manifest }) => manifest);
   }
 
   /** The UID of each claim that is not on its way out. */
@@ -273,7 +282,9 @@ export class Scenario {
     await eventually(async () =>
       expect(changesBetween(before, await this.state())).toEqual(headings.filter(isListed).sort()),
     );
-    for (const [, step] of diff.stdout.matchAll(/^step: (.*)$/gm)) expect(run.stderr).toContain(step);
+    // A pending revision grows older between the two.
+    for (const [, step] of diff.stdout.matchAll(/^step: (.*?)(?: for \d+ seconds?)?$/gm))
+      expect(run.stderr).toContain(step);
     return { ...run, diff: diff.stdout };
   }
 
@@ -300,8 +311,9 @@ export class Scenario {
     return stderr;
   }
 
-  /** Repeats an upgrade until it ends by itself, and gives how often it was killed. */
-  async killedAtEachWrite(folder: string, expectNothingLost: () => Promise<void>) {
+  /** Repeats a command until it ends by itself, and gives how often it was killed. The older revisions must then be whole. */
+  async killedAtEachWrite([verb, operand]: [string, string], expectNothingLost: () => Promise<void>) {
+    const manifests = await this.manifests();
     const seen = new Set<string>();
     let kill: (() => void) | undefined;
     let isDue = false;
@@ -319,7 +331,7 @@ export class Scenario {
     });
     let kills = 0;
     for (; kills < 100; kills++) {
-      const running = launch(this.user, 'helm-fixup', this.args('upgrade', folder, ...flags));
+      const running = launch(this.user, 'helm-fixup', this.args(verb, operand, '--history-max=0', ...flags));
       isDue = false;
       kill = () => ((kill = undefined), running.signalGroup('SIGKILL'));
       const { status, stderr } = await running.result;
@@ -328,6 +340,8 @@ export class Scenario {
       expect(status, `after ${[...seen].at(-1)}: ${stderr}`).toBe(0);
       break;
     }
+    expect((await this.manifests()).slice(0, manifests.length)).toEqual(manifests);
+    expect((await this.list('Secret')).filter(({ metadata }) => /^helm-fixup\./.test(metadata.name))).toEqual([]);
     return kills;
   }
 
@@ -335,7 +349,7 @@ export class Scenario {
   async leavePending(minutesAgo: number) {
     const version = (await this.history()).length + 1;
     const { type, data } = await this.get('Secret', `sh.helm.release.v1.rel.v${version - 1}`);
-    const release = JSON.parse(gunzipSync(Buffer.from(atob(data.release), 'base64')).toString());
+    const release = recordIn(data);
     const then = new Date(Date.now() - minutesAgo * 60_000);
     const pending = { ...release, version, info: { ...release.info, status: 'pending-upgrade', last_deployed: then } };
     const labels = {

@@ -11,7 +11,7 @@ import { clientPatch } from '../../src/plan/client-patch.ts';
 import { keyOf } from '../../src/plan/facts.ts';
 import { failureOf, makePlan } from '../../src/plan/index.ts';
 import { marksOf } from '../../src/plan/marks.ts';
-import { clearPending } from '../../src/plan/pending.ts';
+import { clearPending, failedDescription, leftByRollback } from '../../src/plan/pending.ts';
 import { fitsIntoRelease } from '../../src/plan/release-size.ts';
 import { scrubberOf } from '../../src/plan/scrub.ts';
 import { readableManifest } from '../../src/plan/stored-apis.ts';
@@ -318,6 +318,20 @@ it.for([
     ).toMatchObject([{ do: wanted }]);
   },
 );
+
+it.for([
+  [['Upgrade complete', 'Rollback to 3'], 4],
+  [['Rollback to 3', 'Rollback to 3'], 4],
+  [['Upgrade complete', failedDescription('Rollback to 3', 'Failed: Helm was stopped'), 'Rollback to 3'], 4],
+  [['Upgrade complete', 'Upgrade "shop" failed', 'Rollback to 4'], 5],
+  [['Upgrade complete', 'Rollback to 1'], undefined],
+  [['Upgrade complete', 'Rollback "shop" failed'], undefined],
+  [['Upgrade complete', failedDescription('Preparing upgrade', 'Failed: Helm was stopped')], undefined],
+  [['Rollback to 3'], undefined],
+] as const)('of the revisions from 4 on, %j, a bare rollback was leaving %s', ([descriptions, left]) => {
+  const recent = descriptions.map((description, index) => ({ revision: 4 + index, description }));
+  expect(leftByRollback(recent)?.revision).toBe(left);
+});
 
 it('measures a release as it is stored: compressed, and in base64', () => {
   const noise = (bytes: number) => [randomBytes(bytes).toString('base64')];

@@ -1,7 +1,7 @@
 // One Helm makes one revision, and the held-back objects join it meanwhile.
 import { Failure } from '../../findings/failure.ts';
 import type { Plan } from '../../plan/index.ts';
-import { isPending } from '../../plan/pending.ts';
+import { failedDescription, isPending } from '../../plan/pending.ts';
 import type { HoldBack } from '../../plan/steps.ts';
 import type { Outcome, RunOptions } from '../../system/programs.ts';
 import { signalTree } from '../../system/signals.ts';
@@ -130,7 +130,10 @@ export class RevisionMaker {
     if (!isOurs) return;
     if (this.fault ?? (status !== 0 && isPending(last))) {
       const reason = this.fault instanceof Failure ? this.fault.message : 'Helm was stopped';
-      await store?.rewrite(revision, { status: 'failed', description: `Failed: ${reason}` });
+      await store?.rewrite(revision, {
+        status: 'failed',
+        description: (old) => failedDescription(old, `Failed: ${reason}`),
+      });
     } else if (isReopened) {
       const isStillLast = (await (await job.history()).list()).at(-1)?.revision === revision;
       await store?.rewrite(revision, { status: isStillLast ? 'deployed' : 'superseded' });

@@ -9,6 +9,7 @@ import { stepLine } from '../../output/plan.ts';
 import { amended } from '../../plan/amend.ts';
 import { managersWithout } from '../../plan/cures/leftover-fields.ts';
 import { HELM_MANAGER } from '../../plan/marks.ts';
+import { failedDescription } from '../../plan/pending.ts';
 import type { Step } from '../../plan/steps.ts';
 import type { Job } from '../place.ts';
 import { patchUnseen, remove, replace, setManagers } from './replace.ts';
@@ -18,7 +19,7 @@ const GRACE_MILLISECONDS = 5000;
 
 export class Executor {
   /** The manifests that were amended only for Helm's run, as they were. */
-  private readonly originals = new Map<number, string>();
+  private readonly originals = new Map<number, string | undefined>();
 
   constructor(private readonly job: Job) {}
 
@@ -49,8 +50,7 @@ export class Executor {
   }
 
   async restoreManifests(): Promise<void> {
-    for (const [revision, manifest] of this.originals)
-      await this.job.store?.rewrite(revision, { manifest: () => manifest });
+    for (const [revision, manifest] of this.originals) await this.job.store?.restore(revision, manifest);
     this.originals.clear();
   }
 
@@ -74,15 +74,14 @@ export class Executor {
       case 'mark-failed':
         return store?.rewrite(step.revision, {
           status: 'failed',
-          description: 'Marked failed by helm-fixup, since it was never finished',
+          description: (old) => failedDescription(old, 'Marked failed by helm-fixup, since it was never finished'),
         });
       case 'amend':
-        return store?.rewrite(step.revision, {
-          manifest: (old) => {
-            if (!step.lasts && !this.originals.has(step.revision)) this.originals.set(step.revision, old);
-            return amended(old, step, release.namespace);
-          },
-        });
+        if (!step.lasts && !this.originals.has(step.revision))
+          this.originals.set(step.revision, await store?.saveOriginal(step.revision));
+        return store?.rewrite(step.revision, { manifest: (old) => amended(old, step, release.namespace) });
+      case 'restore':
+        return store?.restore(step.revision);
       default:
         // The others are in the manifests that Helm gets.
         return undefined;
