@@ -42,6 +42,15 @@ const STATUS = v.pipe(
   v.object({ message: v.string(), details: v.optional(v.object({ causes: CAUSES })) }),
 );
 
+export function isForbidden(error: unknown): boolean {
+  return error instanceof ClusterFailure && error.status === 403;
+}
+
+/** For a request that we can do without, where the user's roles forbid it. */
+export function unlessForbidden<T, const Instead>(request: Promise<T>, instead: Instead): Promise<T | Instead> {
+  return request.catch((error: unknown) => (isForbidden(error) ? instead : Promise.reject(error as Error)));
+}
+
 export class Client {
   private free = AT_ONCE;
   private readonly waiting: (() => void)[] = [];

@@ -5,7 +5,7 @@ import * as v from 'valibot';
 import type { Failure } from '../findings/failure.ts';
 import type { ObjectId } from '../findings/finding.ts';
 import { groupOf, type TypeMeta } from '../kubernetes/group-kind.ts';
-import type { LiveObject } from '../kubernetes/live-object.ts';
+import { OUR_MANAGER, type LiveObject } from '../kubernetes/live-object.ts';
 import { toJson } from '../yaml/edit/write.ts';
 import type { Fields, Value } from '../yaml/value.ts';
 import { Client, ClusterFailure, type Request } from './client.ts';
@@ -166,7 +166,7 @@ export class Cluster {
     path: string,
     contentType: string,
     body: Value,
-    { manager = 'helm-fixup', dryRun, force, strict, subresource }: WriteOptions,
+    { manager = OUR_MANAGER, dryRun, force, strict, subresource }: WriteOptions,
   ): Promise<LiveObject> {
     const parameters = query({
       dryRun: dryRun ? 'All' : undefined,

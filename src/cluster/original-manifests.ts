@@ -5,7 +5,7 @@ import { attempt, get, isError } from 'lodash-es';
 import { Failure } from '../findings/failure.ts';
 import type { ObjectId } from '../findings/finding.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
-import { ClusterFailure } from './client.ts';
+import { unlessForbidden } from './client.ts';
 import type { Cluster } from './objects.ts';
 
 export const COPY_OWNER = 'helm-fixup-original';
@@ -45,9 +45,7 @@ export class OriginalManifests {
 
   /** A copy that this user may not delete does no harm, since it says what the revision does. */
   async forget(revision: number): Promise<void> {
-    await this.cluster.delete(this.idOf(revision)).catch((error: unknown) => {
-      if (!(error instanceof ClusterFailure && error.status === 403)) throw error;
-    });
+    await unlessForbidden(this.cluster.delete(this.idOf(revision)), undefined);
   }
 
   private idOf(revision: number): ObjectId & { name: string; namespace: string } {

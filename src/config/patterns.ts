@@ -3,20 +3,15 @@ import type { Acceptance } from '../findings/accepted.ts';
 import { UsageFailure } from '../findings/failure.ts';
 import { nearest } from '../findings/nearest.ts';
 import { FIXES } from '../fixes/index.ts';
+import type { ObjectGlob } from '../manifest/drops.ts';
 import type { OptionName } from './schema.ts';
 
-/** `KIND/NAME`, where both parts are globs. */
-export interface ObjectPattern {
-  readonly kind: string;
-  readonly name: string;
-}
-
-function patternOf(text: string): ObjectPattern | undefined {
+function patternOf(text: string): ObjectGlob | undefined {
   const [kind, name] = text.split(/\/(.*)/s);
   return kind && name ? { kind, name } : undefined;
 }
 
-export function readPatterns(flag: OptionName, texts: readonly string[] = []): ObjectPattern[] {
+export function readPatterns(flag: OptionName, texts: readonly string[] = []): ObjectGlob[] {
   return texts.map((text) => {
     const pattern = patternOf(text);
     if (pattern) return pattern;

@@ -3,10 +3,11 @@ import { UsageFailure } from '../findings/failure.ts';
 import type { FixOptions } from '../fixes/fix.ts';
 import { checkedNamespace } from '../kubernetes/release-namespace.ts';
 import type { Scope } from '../kubernetes/scope-table.ts';
+import type { ObjectGlob } from '../manifest/drops.ts';
 import { customiseOptionsOf } from './customise.ts';
 import type { Options } from './options.ts';
 import { patchOptionsOf } from './patches/index.ts';
-import { readPatterns, type ObjectPattern } from './patterns.ts';
+import { readPatterns } from './patterns.ts';
 import type { Config, CRD_MODES } from './schema.ts';
 import { refuseStandIns } from './stand-in.ts';
 
@@ -18,8 +19,8 @@ export interface CrdOptions {
 }
 
 export interface Settings extends FixOptions, CrdOptions {
-  readonly except: readonly ObjectPattern[];
-  readonly recreate: readonly ObjectPattern[];
+  readonly except: readonly ObjectGlob[];
+  readonly recreate: readonly ObjectGlob[];
   readonly namespace: string | undefined;
   readonly kubeconfig: string | undefined;
   readonly kubeContext: string | undefined;

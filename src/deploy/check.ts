@@ -1,12 +1,11 @@
 // The last check before any write: the server is asked whether it would take each step of the plan.
-import { ClusterFailure } from '../cluster/client.ts';
+import { ClusterFailure, isForbidden } from '../cluster/client.ts';
 import type { Recorder } from '../findings/recorder.ts';
 import { idOf } from '../kubernetes/live-object.ts';
 import { failureOf, sortVerdicts, type Plan } from '../plan/index.ts';
 import type { Refusal, Replace, Step, Verdict } from '../plan/steps.ts';
 import type { Scrub } from '../plan/scrub.ts';
 import { saveStep } from './execute/journal.ts';
-import { isForbidden } from './observe.ts';
 import type { Job } from './place.ts';
 
 /** Gives the plan without the steps that gave way to a warning, or throws the refusal. */

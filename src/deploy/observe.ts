@@ -1,6 +1,6 @@
 // Reads the live objects, and has the server try those that change. Nothing is written.
 import { get, memoize, uniq, uniqBy } from 'lodash-es';
-import { ClusterFailure } from '../cluster/client.ts';
+import { unlessForbidden } from '../cluster/client.ts';
 import type { Cluster } from '../cluster/objects.ts';
 import type { Served } from '../cluster/served.ts';
 import type { ObjectId } from '../findings/finding.ts';
@@ -42,7 +42,7 @@ export class LiveObjects {
 
   /** For what Helm itself can do without seeing. */
   async peek(id: ObjectId): Promise<LiveObject | undefined | 'hidden'> {
-    return this.get(id).catch((error: unknown) => (isForbidden(error) ? 'hidden' : Promise.reject(error as Error)));
+    return unlessForbidden(this.get(id), 'hidden');
   }
 
   async placed(objects: readonly KubeObject[], scopes?: Scopes): Promise<Placed[]> {
@@ -53,10 +53,6 @@ export class LiveObjects {
     };
     return Promise.all(objects.map(read));
   }
-}
-
-export function isForbidden(error: unknown): boolean {
-  return error instanceof ClusterFailure && error.status === 403;
 }
 
 export function namespaceId(name: string): ObjectId {
@@ -169,9 +165,7 @@ async function keepScaled(
 ): Promise<Step[]> {
   const differing = placed.filter(differsInReplicas);
   const lists = uniq(differing.map(({ id }) => id.namespace)).map((namespace) =>
-    cluster
-      .list(AUTOSCALER, { namespace })
-      .catch((error: unknown) => (isForbidden(error) ? [] : Promise.reject(error as Error))),
+    unlessForbidden(cluster.list(AUTOSCALER, { namespace }), []),
   );
   const going = new Set(leaving.map(({ live }) => live?.metadata.uid));
   const autoscalers = (await Promise.all(lists))

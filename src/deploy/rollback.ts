@@ -4,6 +4,7 @@ import { Failure, UsageFailure } from '../findings/failure.ts';
 import type { HelmCommandLine } from '../helm/command-line.ts';
 import { revisionsInPlay } from '../helm/history.ts';
 import { manifestText } from '../helm/stand-in.ts';
+import { noteChanges } from '../pipeline/recall-notes.ts';
 import { optionChangesBetween } from '../pipeline/remember-secret.ts';
 import type { Run } from '../pipeline/run.ts';
 import { restorations } from '../plan/amend.ts';
@@ -87,8 +88,7 @@ export async function rollBack(line: HelmCommandLine, given: Run, job: Job, isUn
     planned = await plan([], true);
   }
   if (!isUndo) {
-    for (const what of ['added', 'dropped'] as const)
-      if (optionChanges[what].length > 0) run.messages.note(`options ${what}: ${optionChanges[what].join(', ')}`);
+    noteChanges(optionChanges, session.invocation);
     run.findings.step('deliver', () => session.invocation.report());
     run.messages.warned(run.findings);
   }

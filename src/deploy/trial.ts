@@ -2,11 +2,10 @@
 import { cloneDeep, get, isEmpty, isEqual, merge, partition, unset } from 'lodash-es';
 import { ClusterFailure } from '../cluster/client.ts';
 import type { Cluster } from '../cluster/objects.ts';
-import type { Cause, LiveObject } from '../kubernetes/live-object.ts';
+import { HELM_MANAGER, OUR_MANAGER, type Cause, type LiveObject } from '../kubernetes/live-object.ts';
 import { asStored, clientPatch, covers } from '../plan/client-patch.ts';
 import { managerOf } from '../plan/cures/objections.ts';
 import type { Observed, Trial } from '../plan/facts.ts';
-import { HELM_MANAGER, OUR_MANAGER } from '../plan/marks.ts';
 import type { Fields } from '../yaml/value.ts';
 
 /** How Helm will write. */

@@ -2,6 +2,7 @@ import type { ObjectId } from '../findings/finding.ts';
 import { groupKindOf } from '../kubernetes/group-kind.ts';
 import type { Scopes } from '../kubernetes/scopes.ts';
 import type { KubeObject } from '../manifest/object.ts';
+import { sightKey } from './sight.ts';
 
 /** The manifests that a release is about to get. */
 export interface Change {
@@ -25,7 +26,7 @@ export function kindAndName(id: ObjectId): string {
 
 /** What makes an object the same one from revision to revision. */
 export function keyOf(id: ObjectId, change: Change): string {
-  return `${placed(id, change).namespace}/${kindAndName(id)}`;
+  return sightKey(placed(id, change));
 }
 
 /** Who an object of the input was before any option. A conversion changes its group, but leaves it the same object. */

@@ -2,14 +2,14 @@
 import { pickBy } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
 import { HOOK } from '../kubernetes/annotations.ts';
-import { idOf, type LiveObject } from '../kubernetes/live-object.ts';
+import { idOf, isLiveKept, type LiveObject } from '../kubernetes/live-object.ts';
 import { ownsItsClaims } from '../manifest/keep.ts';
 import { isFields } from '../yaml/value.ts';
 import { claimsDeletedWith, claimsOf, claimTemplatesOf, type ClaimSet, type Stranding } from './claims.ts';
 import type { Departure } from './departures.ts';
 import { filledKeys } from './holds-data.ts';
 import type { Risks } from './risks.ts';
-import { isLiveKept, sightKey, type Sight, type Unchecked } from './sight.ts';
+import { sightKey, type Sight, type Unchecked } from './sight.ts';
 
 /** Helm deletes an object, and data goes with it: all that it holds, unless `keys` or `claims` say what. */
 export interface Deletion {

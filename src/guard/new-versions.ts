@@ -4,10 +4,11 @@ import { Failure } from '../findings/failure.ts';
 import type { ObjectId } from '../findings/finding.ts';
 import { describe, someOf } from '../findings/words.ts';
 import { isHook, isMarkedKeep } from '../kubernetes/annotations.ts';
+import { isLiveKept } from '../kubernetes/live-object.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import { keyOf, placed, type Change } from './change.ts';
 import { annotateCommands } from './refusal.ts';
-import { isLiveKept, sightKey, type Sight, type Unchecked } from './sight.ts';
+import { sightKey, type Sight, type Unchecked } from './sight.ts';
 
 export const MENDED_IN = '4.1.1';
 

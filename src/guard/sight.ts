@@ -1,6 +1,5 @@
 // What the guard asks of the cluster, and what it is told.
 import type { ObjectId } from '../findings/finding.ts';
-import { RESOURCE_POLICY } from '../kubernetes/annotations.ts';
 import { groupKindOf } from '../kubernetes/group-kind.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 
@@ -26,9 +25,4 @@ export interface Unchecked {
 
 export function sightKey(id: ObjectId): string {
   return `${id.namespace}/${groupKindOf(id)}/${id.name}`;
-}
-
-/** Helm's ownership labels prove nothing: it deletes without them too. */
-export function isLiveKept(live: LiveObject | undefined): boolean {
-  return live?.metadata.annotations?.[RESOURCE_POLICY] === 'keep';
 }

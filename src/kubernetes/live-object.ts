@@ -1,6 +1,11 @@
 // An object as the API server has it.
 import type { ObjectId } from '../findings/finding.ts';
 import type { Fields } from '../yaml/value.ts';
+import { RESOURCE_POLICY } from './annotations.ts';
+
+/** The names under which Helm and we own fields. */
+export const HELM_MANAGER = 'helm';
+export const OUR_MANAGER = 'helm-fixup';
 
 export type ManagedFields = Fields & {
   manager?: string;
@@ -26,6 +31,11 @@ export type LiveObject = Fields & { apiVersion: string; kind: string; metadata: 
 
 export function idOf({ apiVersion, kind, metadata: { namespace, name } }: LiveObject): ObjectId {
   return { apiVersion, kind, namespace, name };
+}
+
+/** Helm's ownership labels prove nothing: it deletes without them too. */
+export function isLiveKept(live: LiveObject | undefined): boolean {
+  return live?.metadata.annotations?.[RESOURCE_POLICY] === 'keep';
 }
 
 /** One thing that the server holds against a write. */

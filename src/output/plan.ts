@@ -1,5 +1,6 @@
 // A plan for people: each object against the live one, the hooks, our steps, the options, and a summary.
 import { countBy, isEqual } from 'lodash-es';
+import { RECORD_TYPE } from '../config/remembered/format.ts';
 import { count, describe } from '../findings/words.ts';
 import type { Change } from '../plan/changes.ts';
 import type { Plan } from '../plan/index.ts';
@@ -22,15 +23,13 @@ const ACTIONS = {
   delete: { sign: '-', colour: 'red', words: 'to delete' },
 } as const;
 
-/** The options stand in the diff as options, and not as the Secret that holds them. */
-const OPTIONS_TYPE = 'helm-fixup/options';
-
 export function stepLine({ id, why }: Step): string {
   return oneLine(id ? `${describe(id)}: ${why}` : why);
 }
 
+/** The options stand in the diff as options, and not as the Secret that holds them. */
 function shownChanges({ changes }: Plan): Change[] {
-  return changes.filter(({ id, before, after }) => !(id.kind === 'Secret' && (after ?? before)?.type === OPTIONS_TYPE));
+  return changes.filter(({ id, before, after }) => !(id.kind === 'Secret' && (after ?? before)?.type === RECORD_TYPE));
 }
 
 /** A hook runs on every upgrade, and a kept password is kept on every one, so neither is a change by itself. */

@@ -10,12 +10,13 @@ import { MENDED_IN, refuseNewVersions, versionChanges } from '../guard/new-versi
 import { refusePruningByArgoCd, warnOfPruning } from '../guard/pruning.ts';
 import { refusal, type Circumstances } from '../guard/refusal.ts';
 import { questionsOf, risksOf, type Risks } from '../guard/risks.ts';
-import { isLiveKept, sightKey } from '../guard/sight.ts';
+import { sightKey } from '../guard/sight.ts';
 import { warnOfDeletions, warnOfRollback } from '../guard/warnings.ts';
 import { helmOf } from '../helm/caller.ts';
 import { baseIfReadable } from '../helm/history.ts';
 import { isBefore } from '../helm/version.ts';
 import { isCrd } from '../kubernetes/crd.ts';
+import { isLiveKept } from '../kubernetes/live-object.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import { withUnseenHooks } from './guard-hooks.ts';
 import { contextOf, look } from './guard-look.ts';

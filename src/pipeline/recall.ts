@@ -2,7 +2,7 @@
 import { partition } from 'lodash-es';
 import { isGiven, optionsOf, refuseNulls, type Layer, type Options } from '../config/options.ts';
 import { changesBetween } from '../config/remembered/changes.ts';
-import { layersOf, NOTHING, START_AFRESH, writeRecord, type Remembered } from '../config/remembered/format.ts';
+import { layersOf, NOTHING, START_AFRESH, usedIn, writeRecord, type Remembered } from '../config/remembered/format.ts';
 import { isEmptyRecord, recordOf } from '../config/remembered/record.ts';
 import { filledIn, hasStandIn } from '../config/remembered/withheld.ts';
 import { OPTION_ROWS, type OptionName } from '../config/schema.ts';
@@ -90,8 +90,8 @@ function withRemembered(given: readonly Layer[], found: Found, invocation: Invoc
   return layers;
 }
 
-function refuseOmission({ config, flags }: Remembered, given: Options, revision: number): void {
-  const missing = [...config.used, ...flags.used].find((name) => !isGiven(given.config[name]));
+function refuseOmission(remembered: Remembered, given: Options, revision: number): void {
+  const missing = usedIn(remembered).find((name) => !isGiven(given.config[name]));
   if (!missing) return;
   throw new Failure(
     `refused: revision ${revision} was made with --${missing}, and this upgrade lacks it`,

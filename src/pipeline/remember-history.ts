@@ -1,10 +1,10 @@
 // Finds the revision whose options an upgrade starts from.
-import type { Opened, Remembered } from '../config/remembered/format.ts';
+import { RECORD_TYPE, type Opened, type Remembered } from '../config/remembered/format.ts';
 import { isEmptyRecord } from '../config/remembered/record.ts';
 import { Failure } from '../findings/failure.ts';
 import type { History, Revision, StoredRelease } from '../helm/history.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import { isRecord, openRecord, RECORD_TYPE, whatIsLegible } from './remember-secret.ts';
+import { isRecord, openRecord, whatIsLegible } from './remember-secret.ts';
 
 /** Helm keeps 10 unless told otherwise. With no limit, a release that never had options would be read whole each time. */
 const MOST_REVISIONS = 50;

@@ -1,11 +1,10 @@
 // The Secret in which a release holds its options, as a reader meets it.
 import { changesBetween, type OptionChanges } from '../config/remembered/changes.ts';
-import { NOTHING, type Opened, type Remembered } from '../config/remembered/format.ts';
+import { NOTHING, RECORD_TYPE, type Opened, type Remembered } from '../config/remembered/format.ts';
 import { readRecord } from '../config/remembered/record.ts';
 import { Failure } from '../findings/failure.ts';
 import type { KubeObject } from '../manifest/object.ts';
 
-export const RECORD_TYPE = 'helm-fixup/options';
 export const RECORD_KEY = 'options.json';
 
 export function isRecord(object: KubeObject): boolean {

@@ -1,12 +1,13 @@
 // --remember: the options travel in the release, as one Secret, so that they roll back with it.
 import { isEmpty, omitBy } from 'lodash-es';
+import { RECORD_TYPE } from '../config/remembered/format.ts';
 import { Failure, UsageFailure } from '../findings/failure.ts';
 import type { Recorder } from '../findings/recorder.ts';
 import { helmOf } from '../helm/caller.ts';
 import { objectsIn, readStream, writeStream } from '../manifest/stream.ts';
 import { toYaml } from '../yaml/edit/write.ts';
 import type { Fields } from '../yaml/value.ts';
-import { isRecord, RECORD_KEY, RECORD_TYPE } from './remember-secret.ts';
+import { isRecord, RECORD_KEY } from './remember-secret.ts';
 import type { Manifests, Run } from './run.ts';
 
 /** Half of what a Secret may hold, since the release's own Secret must hold this one too. */

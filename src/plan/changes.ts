@@ -1,11 +1,11 @@
 // What a plan does to each object, for `diff` to show.
 import { isEqual, omit } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
-import { idOf, type LiveObject } from '../kubernetes/live-object.ts';
+import { idOf, isLiveKept, type LiveObject } from '../kubernetes/live-object.ts';
 import type { Fields } from '../yaml/value.ts';
 import { asStored, predicted } from './client-patch.ts';
 import { keyOf, type Facts, type Observed } from './facts.ts';
-import { eventsOf, isKept } from './marks.ts';
+import { eventsOf } from './marks.ts';
 import type { Step } from './steps.ts';
 
 export interface Change {
@@ -41,7 +41,7 @@ export function changesOf({ objects, leaving }: Facts, steps: readonly Step[]): 
     return isEqual(before, after) ? [] : [{ id, action: live ? 'update' : 'create', before, after }];
   });
   const deleted = leaving.flatMap(({ id, live }): Change[] =>
-    live && !isKept(live) && !spared.has(keyOf(id)) ? [{ id, action: 'delete', before: shown(live) }] : [],
+    live && !isLiveKept(live) && !spared.has(keyOf(id)) ? [{ id, action: 'delete', before: shown(live) }] : [],
   );
   return [...steps.flatMap(changeOfCrd), ...ofManifest, ...deleted];
 }
@@ -50,7 +50,7 @@ export function changesOf({ objects, leaving }: Facts, steps: readonly Step[]): 
 function sparedBy(step: Step): readonly ObjectId[] {
   if (step.do === 'amend') return step.forget ?? [];
   const crd = step.do === 'write-crd' ? (step.write.stored as LiveObject) : undefined;
-  return crd && isKept(crd) ? [idOf(crd)] : [];
+  return crd && isLiveKept(crd) ? [idOf(crd)] : [];
 }
 
 function outcomeOf({ id, stored, wanted, live, trial }: Observed, steps: readonly Step[]): Fields {

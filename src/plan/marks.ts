@@ -1,15 +1,11 @@
 // The marks by which Helm knows a release's objects, and the hooks that it runs.
 import { merge, omit } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
-import { HOOK, RELEASE_NAME, RELEASE_NAMESPACE, RESOURCE_POLICY } from '../kubernetes/annotations.ts';
+import { HOOK, MANAGED_BY, RELEASE_NAME, RELEASE_NAMESPACE } from '../kubernetes/annotations.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import { isFields, type Fields } from '../yaml/value.ts';
 import type { ReleaseId } from './facts.ts';
-
-export const HELM_MANAGER = 'helm';
-export const OUR_MANAGER = 'helm-fixup';
-const MANAGED_BY = 'app.kubernetes.io/managed-by';
 
 export function marksOf({ name, namespace }: ReleaseId): Fields {
   return {
@@ -42,10 +38,6 @@ export function namesRelease(live: LiveObject, { name, namespace }: ReleaseId): 
 /** Whether Helm takes it into the release unasked. */
 export function belongsTo(live: LiveObject, release: ReleaseId): boolean {
   return namesRelease(live, release) && live.metadata.labels?.[MANAGED_BY] === 'Helm';
-}
-
-export function isKept({ metadata }: LiveObject): boolean {
-  return metadata.annotations?.[RESOURCE_POLICY] === 'keep';
 }
 
 export function listIn(object: KubeObject, annotation: string): string[] {

@@ -29,8 +29,8 @@ export function startingPoint({ revision, release, earlier, last, target }: Unfi
   const [ofLast, ofTarget] = [byKey(last), byKey(target)];
   const isAmong = (each: Placed, others: readonly Placed[] = []): boolean =>
     others.some((other) => isEqual(body(each), body(other)));
-  const older = Object.entries(byKey([...earlier, ...last])).flatMap(([key, all]) => {
-    const versions = all.filter(
+  const older = Object.entries(byKey(earlier)).flatMap(([key, ofEarlier]) => {
+    const versions = [...ofEarlier, ...(ofLast[key] ?? [])].filter(
       (each) => each.live && namesRelease(each.live, release) && !isAmong(each, ofTarget[key]),
     );
     // The version that the live object bears out most fully, or else the latest.

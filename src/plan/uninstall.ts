@@ -2,10 +2,11 @@
 import { set } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
 import { RESOURCE_POLICY } from '../kubernetes/annotations.ts';
+import { isLiveKept } from '../kubernetes/live-object.ts';
 import { shown } from './changes.ts';
 import type { Placed } from './facts.ts';
 import { stepsOnly, type Plan } from './index.ts';
-import { bodyOf, eventsOf, isKept } from './marks.ts';
+import { bodyOf, eventsOf } from './marks.ts';
 import type { Step, Verdict } from './steps.ts';
 
 export interface Uninstalling {
@@ -24,11 +25,11 @@ function isKeptByHelm({ object }: Placed): boolean {
 }
 
 export function goes(placed: Placed): boolean {
-  return placed.live !== undefined && !isKept(placed.live) && !isKeptByHelm(placed);
+  return placed.live !== undefined && !isLiveKept(placed.live) && !isKeptByHelm(placed);
 }
 
 export function planUninstall({ revision, objects, hooks, data, earlier }: Uninstalling): Plan {
-  const kept = objects.filter((each) => each.live && isKept(each.live) && !isKeptByHelm(each));
+  const kept = objects.filter((each) => isLiveKept(each.live) && !isKeptByHelm(each));
   const steps = kept.map(({ id, object }): Step => {
     const body = set(bodyOf(object, id), ['metadata', 'annotations', RESOURCE_POLICY], 'keep');
     return {

@@ -11,7 +11,7 @@ import { flagText, keyOf } from '../keys.ts';
 import { optionsOf, type Options } from '../options.ts';
 import type { OptionName } from '../schema.ts';
 import { READ_FILES } from './embed.ts';
-import { layersOf, REMEMBERED, type Remembered } from './format.ts';
+import { layersOf, REMEMBERED, usedIn, type Remembered } from './format.ts';
 import { documentsIn, mayHoldSecret } from './secrecy.ts';
 
 /** Each is a flag with its value, or with a short name for it. */
@@ -36,7 +36,7 @@ export function changesBetween(before: Remembered, after: Remembered): OptionCha
 }
 
 function linesOfRecord(remembered: Remembered): Line[] {
-  const used = [...new Set([...remembered.config.used, ...remembered.flags.used])].map((name) => `--${name}`);
+  const used = usedIn(remembered).map((name) => `--${name}`);
   return [...linesOf(optionsOf(layersOf(remembered))), ...used.map((text) => ({ text, content: text }))];
 }
 

@@ -11,6 +11,8 @@ import type { Layer } from '../options.ts';
 import { EDITING_OPTIONS, type OptionName } from '../schema.ts';
 
 const FORMAT_VERSION = 2;
+/** Of the Secret that holds the record. */
+export const RECORD_TYPE = 'helm-fixup/options';
 
 export const START_AFRESH = 'Give all the options again, with --reset-options.';
 const NEWER = `Use the helm-fixup that wrote them, or a later one. Or: ${START_AFRESH}`;
@@ -75,6 +77,10 @@ const FORMAT_1 = v.pipe(
     flags: { options: {}, used },
   })),
 );
+
+export function usedIn({ config, flags }: Remembered): Half['used'] {
+  return [...new Set([...config.used, ...flags.used])];
+}
 
 export function writeRecord(remembered: Remembered): string {
   return toJson({ version: FORMAT_VERSION, ...remembered });

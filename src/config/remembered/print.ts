@@ -5,7 +5,7 @@ import { nodeOf, type Value } from '../../yaml/value.ts';
 import { optionsOf } from '../options.ts';
 import { OPTION_TABLE, type OptionName, type OptionRow } from '../schema.ts';
 import { isStandIn } from '../stand-in.ts';
-import { layersOf, REMEMBERED, type Remembered } from './format.ts';
+import { layersOf, REMEMBERED, usedIn, type Remembered } from './format.ts';
 import { shownItems } from './withheld.ts';
 
 export interface Printed {
@@ -20,7 +20,7 @@ export function printRecord(remembered: Remembered, heading: string): Printed {
   const given = REMEMBERED.map((name) => [name, shownItems(options, name)] as const).filter(
     ([, items]) => items.length,
   );
-  const used = [...new Set([...remembered.config.used, ...remembered.flags.used])];
+  const used = usedIn(remembered);
   const gaps = [
     ...used.map((name) => `The release was also made with --${name}, which it cannot remember. Give that again.`),
     ...(given.some(([, items]) => items.some(isStandIn))

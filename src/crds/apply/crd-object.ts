@@ -6,9 +6,6 @@ import type { Path } from '../../findings/path.ts';
 import { CONVERSION_CLIENT } from '../../kubernetes/crd.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
 
-export const FIELD_MANAGER = 'helm-fixup';
-export const HELM_MANAGER = 'helm';
-
 const STRINGS = v.optional(v.record(v.string(), v.string()), {});
 const FIELDS = v.custom<Fields>(isFields);
 const CONDITION = v.object({ type: v.string(), status: v.string(), message: v.optional(v.string()) });

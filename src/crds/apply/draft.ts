@@ -7,11 +7,11 @@ import type { AnnotationGlobs } from '../../fixes/fix.ts';
 import { isUnwanted } from '../../fixes/repair/strip-annotations/faults.ts';
 import { RELEASE_NAME, WRITTEN_BY } from '../../kubernetes/annotations.ts';
 import { DUMMY_CA_BUNDLE } from '../../kubernetes/crd.ts';
-import type { LiveObject } from '../../kubernetes/live-object.ts';
+import { OUR_MANAGER, type LiveObject } from '../../kubernetes/live-object.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import type { CrdPatch } from '../../plan/crd-write.ts';
 import type { Fields } from '../../yaml/value.ts';
-import { asCrd, CA_BUNDLE, caBundleOf, crdId, FIELD_MANAGER, isEstablished, type CrdObject } from './crd-object.ts';
+import { asCrd, CA_BUNDLE, caBundleOf, crdId, isEstablished, type CrdObject } from './crd-object.ts';
 import { applyBody } from './desired.ts';
 import { leftoversOf } from './leftovers.ts';
 import { NUDGE, patchesFor, sendPatch } from './patches.ts';
@@ -64,7 +64,7 @@ export async function draft(name: string, crd: KubeObject, job: Drafting): Promi
   if (found instanceof ClusterFailure) return { ...common, outcome: found, changes: true };
 
   // Our entry among its field managers is what says that a release has handed it over.
-  const lacksOurEntry = job.mustKeep?.has(name) && wasInRelease && !hasManager(parsed, FIELD_MANAGER);
+  const lacksOurEntry = job.mustKeep?.has(name) && wasInRelease && !hasManager(parsed, OUR_MANAGER);
   const isDue = !parsed || !isEstablished(parsed) || Boolean(lacksOurEntry);
   if (isSame && !isDue) return { ...common, outcome: live, changes: false };
   const tried = replacement ? withStoredVersions(patches[0], replacement) : patches[0];

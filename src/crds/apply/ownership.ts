@@ -1,7 +1,8 @@
 // Whether a live CRD is another release's.
 import { commandLine } from '../../findings/words.ts';
 import { RELEASE_NAME, RELEASE_NAMESPACE, RESOURCE_POLICY } from '../../kubernetes/annotations.ts';
-import { FIELD_MANAGER, ownersOf, type CrdObject, type Owner } from './crd-object.ts';
+import { OUR_MANAGER } from '../../kubernetes/live-object.ts';
+import { ownersOf, type CrdObject, type Owner } from './crd-object.ts';
 
 /** As much of the release as is known. */
 export interface Release {
@@ -15,7 +16,7 @@ export function otherReleaseOf(live: CrdObject, ours: Release): string | undefin
   const [name, namespace] = [annotations[RELEASE_NAME], annotations[RELEASE_NAMESPACE]];
   // A release that has moved to --crds apply leaves its name behind on CRDs that it no longer holds. One that has taken
   // a CRD over from us looks just the same, but for who wrote last.
-  const appliedAt = lastWrite(managedFields.filter(({ manager }) => manager === FIELD_MANAGER));
+  const appliedAt = lastWrite(managedFields.filter(({ manager }) => manager === OUR_MANAGER));
   const claimedAt = lastWrite(ownersOf(live, ['metadata', 'annotations', RELEASE_NAME]));
   if (annotations[RESOURCE_POLICY] === 'keep' && appliedAt > claimedAt) return undefined;
   const differs = (own: string | undefined, theirs: string | undefined): boolean =>

@@ -4,9 +4,10 @@ import { ClusterFailure } from '../../cluster/client.ts';
 import type { Cluster } from '../../cluster/objects.ts';
 import type { Path } from '../../findings/path.ts';
 import { RESOURCE_POLICY } from '../../kubernetes/annotations.ts';
+import { HELM_MANAGER, OUR_MANAGER } from '../../kubernetes/live-object.ts';
 import type { CrdPatch } from '../../plan/crd-write.ts';
 import type { Fields, Value } from '../../yaml/value.ts';
-import { crdId, FIELD_MANAGER, HELM_MANAGER } from './crd-object.ts';
+import { crdId } from './crd-object.ts';
 
 /** An annotation that is set and taken off again, only so that the API server sees the CRD change. */
 export const NUDGE = 'helm-fixup/nudge';
@@ -15,7 +16,7 @@ const CONFLICT_TRIES = 5;
 const KEEP = ['metadata', 'annotations', RESOURCE_POLICY];
 
 export function annotating(annotations: Fields): CrdPatch {
-  return { type: 'merge', manager: FIELD_MANAGER, body: { metadata: { annotations } } };
+  return { type: 'merge', manager: OUR_MANAGER, body: { metadata: { annotations } } };
 }
 
 /**
@@ -25,12 +26,12 @@ export function annotating(annotations: Fields): CrdPatch {
 export function patchesFor(wanted: Fields, leftovers: readonly Path[], asHelm: boolean): [CrdPatch, ...CrdPatch[]] {
   const applies: [CrdPatch, ...CrdPatch[]] = asHelm
     ? appliesAsHelm(wanted)
-    : [{ type: 'apply', manager: FIELD_MANAGER, body: wanted }];
+    : [{ type: 'apply', manager: OUR_MANAGER, body: wanted }];
   if (leftovers.length === 0) return applies;
   // In one step, since a conversion's strategy and its webhook are valid only together.
   const body = cloneDeep(pick(wanted, 'spec'));
   for (const path of leftovers) set(body, path, null);
-  return [{ type: 'merge', manager: FIELD_MANAGER, body }, ...applies];
+  return [{ type: 'merge', manager: OUR_MANAGER, body }, ...applies];
 }
 
 /** Under our own name we then hold only the mark, which Helm's next apply would take off. */
@@ -41,7 +42,7 @@ function appliesAsHelm(wanted: Fields): [CrdPatch, CrdPatch] {
   unset(helms, KEEP);
   return [
     { type: 'apply', manager: HELM_MANAGER, body: helms },
-    { type: 'apply', manager: FIELD_MANAGER, body: ours },
+    { type: 'apply', manager: OUR_MANAGER, body: ours },
   ];
 }
 

@@ -1,14 +1,15 @@
 // CRDs that are in the release, and that Helm itself will apply.
 import { merge, pick } from 'lodash-es';
-import { ClusterFailure } from '../../cluster/client.ts';
+import { unlessForbidden } from '../../cluster/client.ts';
 import type { Cluster } from '../../cluster/objects.ts';
 import { refuseCrdChanges } from '../../guard/crd-change.ts';
 import { MANAGED_BY, RELEASE_NAME, RELEASE_NAMESPACE } from '../../kubernetes/annotations.ts';
+import { HELM_MANAGER } from '../../kubernetes/live-object.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { byName } from '../../manifest/standalone.ts';
 import type { CrdPatch, CrdWrite } from '../../plan/crd-write.ts';
 import type { Fields } from '../../yaml/value.ts';
-import { asCrd, crdId, HELM_MANAGER } from './crd-object.ts';
+import { asCrd, crdId } from './crd-object.ts';
 import { applyBody } from './desired.ts';
 import { leftoversOf } from './leftovers.ts';
 import { sendPatch } from './patches.ts';
@@ -48,9 +49,7 @@ async function judge(
   guards: boolean,
 ): Promise<(Judged & { live: Fields }) | undefined> {
   // Helm cannot change a CRD that its user may not read.
-  const live = await cluster.get(crdId(name)).catch((error: unknown) => {
-    if (!(error instanceof ClusterFailure && error.status === 403)) throw error;
-  });
+  const live = await unlessForbidden(cluster.get(crdId(name)), undefined);
   if (!live) return undefined;
   const parsed = asCrd(live);
   const wanted = applyBody(crd, parsed, false);

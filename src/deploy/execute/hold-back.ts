@@ -5,9 +5,9 @@ import { Failure } from '../../findings/failure.ts';
 import { describe, someOf } from '../../findings/words.ts';
 import { groupKindOf } from '../../kubernetes/group-kind.ts';
 import { SERVICE_CLIENTS } from '../../kubernetes/kinds.ts';
+import { HELM_MANAGER } from '../../kubernetes/live-object.ts';
 import type { Plan } from '../../plan/index.ts';
 import { keyOf } from '../../plan/facts.ts';
-import { HELM_MANAGER } from '../../plan/marks.ts';
 import type { HoldBack } from '../../plan/steps.ts';
 import type { Job } from '../place.ts';
 

@@ -3,11 +3,11 @@
 import { createHash } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { attempt, get, isError } from 'lodash-es';
+import { unlessForbidden } from '../../cluster/client.ts';
 import { Failure } from '../../findings/failure.ts';
 import type { ObjectId } from '../../findings/finding.ts';
 import { keyOf } from '../../plan/facts.ts';
 import type { Replace } from '../../plan/steps.ts';
-import { isForbidden } from '../observe.ts';
 import type { Job } from '../place.ts';
 
 const SECRET = { apiVersion: 'v1', kind: 'Secret' };
@@ -32,9 +32,7 @@ export function forgetStep(step: Replace, job: Job): Promise<void> {
 
 export async function unfinishedSteps({ cluster, release }: Job): Promise<Replace[]> {
   const where = { namespace: release.namespace, labels: `owner=${OWNER},name=${release.name}` };
-  const secrets = await cluster
-    .list(SECRET, where)
-    .catch((error: unknown) => (isForbidden(error) ? [] : Promise.reject(error as Error)));
+  const secrets = await unlessForbidden(cluster.list(SECRET, where), []);
   return secrets.map((secret) => {
     const step = attempt(
       () => JSON.parse(gunzipSync(Buffer.from(get(secret, 'data.step', '') as string, 'base64')).toString()) as Replace,

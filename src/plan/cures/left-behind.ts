@@ -1,12 +1,13 @@
 // What the next revision lacks, where Helm alone would do the wrong thing with it.
 import { holdsData } from '../../guard/holds-data.ts';
+import { isLiveKept } from '../../kubernetes/live-object.ts';
 import { keyOf } from '../facts.ts';
-import { belongsTo, isKept } from '../marks.ts';
+import { belongsTo } from '../marks.ts';
 import type { Cure, Step } from '../steps.ts';
 
 export const leftBehind: Cure = ({ leaving, hooks, crds, revision, verb, release }) =>
   leaving.flatMap(({ id, object, live }): Step[] => {
-    if (!live || !revision || isKept(live) || hooks.some((hook) => keyOf(hook.id) === keyOf(id))) return [];
+    if (!live || !revision || isLiveKept(live) || hooks.some((hook) => keyOf(hook.id) === keyOf(id))) return [];
     if (verb === 'rollback' && holdsData(object))
       return [
         {

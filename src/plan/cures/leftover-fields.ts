@@ -3,12 +3,11 @@
 import { has, isEqual, pick, set, unset, cloneDeep } from 'lodash-es';
 import { formatPath, type Path } from '../../findings/path.ts';
 import { someOf } from '../../findings/words.ts';
-import type { LiveObject, ManagedFields } from '../../kubernetes/live-object.ts';
+import { HELM_MANAGER, type LiveObject, type ManagedFields } from '../../kubernetes/live-object.ts';
 import { builtInSchema, type Schema } from '../../kubernetes/schemas/index.ts';
 import { isFields, type Fields, type Value } from '../../yaml/value.ts';
 import { keysIn } from '../client-patch.ts';
 import { obstacleOf } from '../fixed-fields.ts';
-import { HELM_MANAGER } from '../marks.ts';
 import type { Cure, Verdict } from '../steps.ts';
 
 interface Leftover {

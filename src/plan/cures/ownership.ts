@@ -2,9 +2,10 @@
 import { merge, pick } from 'lodash-es';
 import { HOOK, RESOURCE_POLICY } from '../../kubernetes/annotations.ts';
 import { isCrd } from '../../kubernetes/crd.ts';
+import { HELM_MANAGER, OUR_MANAGER } from '../../kubernetes/live-object.ts';
 import { isBuiltIn } from '../../kubernetes/scopes.ts';
 import { keyOf, type Facts, type Placed } from '../facts.ts';
-import { belongsTo, HELM_MANAGER, marksOf, namesRelease, OUR_MANAGER, ownerOf } from '../marks.ts';
+import { belongsTo, marksOf, namesRelease, ownerOf } from '../marks.ts';
 import type { Cure, Verdict } from '../steps.ts';
 
 /** A release does not store its subcharts' crds/, so a CRD that Helm wrote for no release counts too. */

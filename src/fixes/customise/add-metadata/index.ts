@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Path } from '../../../findings/path.ts';
 import { someOf } from '../../../findings/words.ts';
+import { MANAGED_BY } from '../../../kubernetes/annotations.ts';
 import { InstalledJobs } from '../../../manifest/installed-jobs.ts';
 import type { Reader } from '../../../manifest/reader.ts';
 import type { Resource } from '../../../manifest/resource.ts';
@@ -9,7 +10,6 @@ import { placesIn } from './places.ts';
 import { checkSelection } from './selection.ts';
 import type { Labels } from './selectors.ts';
 
-const MANAGED_BY = 'app.kubernetes.io/managed-by';
 const POD_SPEC: Path = ['spec', 'template', 'spec'];
 
 export const addMetadata: Fix = {
