@@ -3,8 +3,33 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 /** A folder of src/ may import only those before it. docs/architecture.md says what each is for. */
-const PURE = ['findings', 'yaml', 'kubernetes', 'manifest', 'patch', 'fixes', 'config', 'engine', 'guard', 'plan'];
-const LAYERS = [...PURE, 'system', 'helm', 'cluster', 'crds', 'output', 'pipeline', 'deploy', 'commands', 'cli'];
+const PURE = [
+  'findings',
+  'yaml',
+  'kubernetes',
+  'manifest',
+  'patch',
+  'secrets',
+  'fixes',
+  'config',
+  'engine',
+  'guard',
+  'plan',
+];
+const LAYERS = [
+  ...PURE,
+  'system',
+  'helm',
+  'cluster',
+  'release',
+  'remember',
+  'crds',
+  'output',
+  'pipeline',
+  'deploy',
+  'commands',
+  'cli',
+];
 
 /** `depth` is how many folders below the layer's own a file lies. */
 function restrictionsOf(layer, depth) {
@@ -41,13 +66,18 @@ export default defineConfig(
   ),
   {
     files: ['src/fixes/*/*.ts'],
-    rules: restrict([...restrictionsOf('fixes', 1), { regex: '^\\./(?!(.*/)?options\\.ts$)', message: ONLY_OWN_FIX }]),
+    ignores: ['src/fixes/shared/**', 'src/fixes/*/index.ts'],
+    rules: restrict([
+      ...restrictionsOf('fixes', 1),
+      { regex: '^\\./(?!(.*/)?(options|pin)\\.ts$)', message: ONLY_OWN_FIX },
+    ]),
   },
   {
     files: ['src/fixes/*/*/*.ts'],
+    ignores: ['src/fixes/shared/**'],
     rules: restrict([
       ...restrictionsOf('fixes', 2),
-      { regex: '^\\.\\./(?!options\\.ts$|\\.\\./)', message: ONLY_OWN_FIX },
+      { regex: '^\\.\\./(?!(options|pin)\\.ts$|\\.\\./)', message: ONLY_OWN_FIX },
     ]),
   },
   // Tests look into JSON that kubectl and the report give.

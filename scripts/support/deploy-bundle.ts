@@ -1,4 +1,4 @@
-// The filter loads nothing of the plan. src/deploy and src/plan, and all that only they use, make a side bundle. What it has
+// A run with no cluster loads nothing of the pins or the plan. They and all that only they use make a side bundle. What it has
 // in common with the program it borrows from that, so that there is one `Failure` and one copy of each module's state.
 import { posix } from 'node:path';
 import type { Metafile, Plugin, StdinOptions } from 'esbuild';
@@ -6,7 +6,7 @@ import { ROOT } from './paths.ts';
 
 export const DEPLOY_BUNDLE = 'deploy.cjs';
 
-const OF_THE_PLAN = /^src\/(?:deploy|plan)\//;
+const OF_THE_PLAN = /^src\/(?:deploy|plan|fixes\/pin|pipeline\/(?:pins|check|hosts))\//;
 /** To borrow a package is to keep all of it, so these are bundled twice, each time only in the part that is used. */
 const IN_PARTS = /^(?:node_modules\/(?:lodash-es|valibot|diff)\/|package\.json)/;
 
@@ -69,7 +69,7 @@ export class DeploySplit {
       name: 'lend',
       setup: (builder): void => {
         builder.onResolve({ filter: /^deploy-bundle$/ }, ({ path }) => ({ path, namespace: 'door' }));
-        builder.onResolve({ filter: /\/(?:deploy|plan)\// }, ({ path, importer }) => {
+        builder.onResolve({ filter: /\/(?:deploy|plan|pins?|check|hosts)\// }, ({ path, importer }) => {
           const file = bareOrRooted(rooted(importer), path);
           return this.doors.has(file.slice(2)) ? { path: file, namespace: 'door' } : undefined;
         });

@@ -1,9 +1,9 @@
 // Runs the command that the arguments name. Every failure is printed here, once.
 import { version } from '../../package.json';
 import type { Command } from '../commands/command.ts';
-import { Invocation } from '../pipeline/invocation.ts';
 import { Failure, UsageFailure } from '../findings/failure.ts';
 import { findCaller, helmOf } from '../helm/caller.ts';
+import { Invocation } from '../pipeline/invocation.ts';
 import type { World } from '../system/world.ts';
 import { readCommandLine } from './command-line.ts';
 import { helpText } from './help.ts';

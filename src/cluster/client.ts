@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
 import { Failure, reasonOf, TRY_AGAIN } from '../findings/failure.ts';
-import { connectionTo } from './connection/index.ts';
 import type { Cause } from '../kubernetes/live-object.ts';
+import { connectionTo } from './connection/index.ts';
 import type { Target } from './kubeconfig.ts';
 
 export interface Request<Reply = never> {

@@ -1,8 +1,8 @@
 import type { Finding } from '../findings/finding.ts';
 import { formatCheck } from '../output/check.ts';
-import { flagsBut, type Command } from './command.ts';
 import { transformInput, warnIfEmpty } from '../pipeline/context.ts';
 import { startRun } from '../pipeline/start.ts';
+import { flagsBut, type Command } from './command.ts';
 
 export const checkCommand: Command = {
   name: 'check',
@@ -13,7 +13,7 @@ export const checkCommand: Command = {
 Examples:
   helm template app ./chart -n shop | helm-fixup check -n shop --diff
   helm template app ./chart -n shop | helm-fixup check -n shop --conform --fail-on warning`,
-  flags: [...flagsBut('recreate'), 'diff'],
+  flags: [...flagsBut('recreate', 'pin', 'release'), 'diff'],
   readsStdin: true,
   async run(invocation) {
     invocation.mayReportOnStdout = true;

@@ -7,7 +7,7 @@ import type { Invocation } from '../pipeline/invocation.ts';
 import { flagsBut, type Command } from './command.ts';
 
 /** Helm has flags of the first four names too, and they are Helm's. */
-const FOR_CHARTS = flagsBut('namespace', 'version', 'kubeconfig', 'kube-context', 'fail-on');
+const FOR_CHARTS = flagsBut('namespace', 'version', 'kubeconfig', 'kube-context', 'release', 'fail-on');
 /** A stored manifest has had its fixes. */
 const FOR_STORED: readonly FlagName[] = [
   'recreate',

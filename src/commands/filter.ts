@@ -3,12 +3,12 @@ import { EDITING_OPTIONS } from '../config/schema.ts';
 import { Failure } from '../findings/failure.ts';
 import { helmOf } from '../helm/caller.ts';
 import { printable } from '../output/terminal.ts';
-import { flagsBut, type Command } from './command.ts';
 import type { Invocation } from '../pipeline/invocation.ts';
 import { prepare, writeSideEffects } from '../pipeline/prepare.ts';
 import type { Run } from '../pipeline/run.ts';
 import { startRun } from '../pipeline/start.ts';
 import { enforceStrict } from '../pipeline/strict.ts';
+import { flagsBut, type Command } from './command.ts';
 
 export const filterCommand: Command = {
   name: '',

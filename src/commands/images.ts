@@ -1,18 +1,18 @@
 import type { FlagName } from '../config/flags.ts';
+import type { ImageOptions } from '../fixes/customise/options.ts';
 import {
   hasImageRules,
   replaceImages,
   replaceImagesIn,
   type ImageUse,
 } from '../fixes/customise/replace-images/index.ts';
-import type { ImageOptions } from '../fixes/customise/options.ts';
-import { fullImage } from '../kubernetes/images.ts';
-import { resourcesOver } from '../manifest/resource.ts';
-import { flagsBut, type Command } from './command.ts';
 import { injectNamespace } from '../fixes/repair/inject-namespace.ts';
+import { resourcesOver } from '../fixes/resource.ts';
+import { fullImage } from '../kubernetes/images.ts';
 import { transformInput, warnIfEmpty } from '../pipeline/context.ts';
 import { startRun } from '../pipeline/start.ts';
 import { enforceStrict } from '../pipeline/strict.ts';
+import { flagsBut, type Command } from './command.ts';
 
 /** They say where the manifests go, which has no bearing on the images in them. */
 const OF_DELIVERY: readonly FlagName[] = [
@@ -34,7 +34,7 @@ Examples:
   helm template app ./chart | helm-fixup images
   helm template app ./chart | helm-fixup images --registry mirror.example.com |
     while read -r from to; do [ "$from" = "$to" ] || crane copy "$from" "$to"; done`,
-  flags: flagsBut(...OF_DELIVERY, 'fail-on'),
+  flags: flagsBut(...OF_DELIVERY, 'fail-on', 'pin', 'release'),
   readsStdin: true,
   async run(invocation) {
     const run = await startRun(invocation, invocation.layers(), { kind: 'person' });

@@ -15,8 +15,8 @@ import { resolvePlain, type Primitive } from '../yaml/go-scalars.ts';
 import { problemOf } from '../yaml/problems.ts';
 import type { Files } from './files.ts';
 import type { Layer } from './options.ts';
-import { isStandIn } from './stand-in.ts';
 import { optionRow, type OptionRow } from './schema.ts';
+import { isStandIn } from './stand-in.ts';
 
 /** Gives the value of an unquoted scalar. `key` is the one that it stands under. */
 type Typing = (text: string, key: unknown) => Primitive;

@@ -23,5 +23,6 @@ export function customiseOptionsOf(options: Options): CustomiseOptions {
     annotations: readAnnotations(config.annotation ?? [], refuse('annotation')),
     podDefaults: podDefaults === undefined ? undefined : readPodDefaults(podDefaults, refuse('pod-defaults')),
     podSecurity: config['pod-security'],
+    checksums: config.checksums ?? false,
   };
 }

@@ -19,6 +19,7 @@ export const CONTROL_FLAGS = {
   diff: { job: 'General', help: 'Show the changes as a unified diff.' },
   'detailed-exitcode': { job: 'General', help: 'Exit with 2 if there are changes, and with 1 on every failure.' },
   'all-namespaces': { job: 'General', short: 'A', help: 'List the releases of every namespace.' },
+  'in-cluster': { job: 'Install safely', help: "Read the live objects as the pod's service account." },
   help: { job: 'General', short: 'h', help: 'Print this help.' },
   version: { job: 'General', help: 'Print the version.' },
   'command-only': { job: 'General', help: 'Leave out the post-renderer plugin, even under Helm 4.' },

@@ -1,9 +1,10 @@
 // The options that name objects by globs.
 import type { Acceptance } from '../findings/accepted.ts';
 import { UsageFailure } from '../findings/failure.ts';
+import type { ObjectGlob } from '../findings/globs.ts';
 import { nearest } from '../findings/nearest.ts';
-import { FIXES } from '../fixes/index.ts';
-import type { ObjectGlob } from '../manifest/drops.ts';
+import type { PinnedValue } from '../fixes/fix.ts';
+import { FIXES, PIN_NAMES } from '../fixes/index.ts';
 import type { OptionName } from './schema.ts';
 
 function patternOf(text: string): ObjectGlob | undefined {
@@ -22,8 +23,20 @@ export function readPatterns(flag: OptionName, texts: readonly string[] = []): O
   });
 }
 
+export function readPinnedValues(texts: readonly string[] = []): PinnedValue[] {
+  return texts.map((text) => {
+    const [, secret, key = '*', oldKey] = /^Secret\/([^/=]+)(?:\/([^/=]+)(?:=([^/=*]+))?)?$/i.exec(text) ?? [];
+    if (secret !== undefined && (oldKey === undefined || !key.includes('*'))) return { secret, key, oldKey };
+    // The text is not shown, since a user may have put a password after the "=".
+    throw new UsageFailure(
+      '--pin takes Secret/NAME, Secret/NAME/KEY or Secret/NAME/KEY=OLD',
+      'NAME and KEY may be globs. With =OLD, which is the key that the value had before, KEY must be one key.',
+    );
+  });
+}
+
 export function readAcceptances(texts: readonly string[] = []): Acceptance[] {
-  const fixes = FIXES.map(({ name }) => name);
+  const fixes = [...FIXES.map(({ name }) => name), ...PIN_NAMES];
   return texts.map((text) => {
     const [fix = '', objects] = text.split(/=(.*)/s);
     const object = objects === undefined ? undefined : patternOf(objects);

@@ -1,6 +1,6 @@
 // The one list of options. The Config type, its validation, the JSON Schema, the flags and the help all come from here.
 import * as v from 'valibot';
-import { DEFAULT_FIXES } from '../fixes/index.ts';
+import { SKIPPABLE } from '../fixes/index.ts';
 import type { Fields } from '../yaml/value.ts';
 import { choice, GLOB, images, listOf, MAP, pairs, PATHS, SWITCH, TEXT, type Schema } from './shapes.ts';
 
@@ -84,8 +84,8 @@ export const OPTION_TABLE = {
     help: 'Never strip annotations with a matching key.',
   },
   skip: {
-    ...choice(DEFAULT_FIXES),
-    ...listOf(v.picklist(DEFAULT_FIXES)),
+    ...choice(SKIPPABLE),
+    ...listOf(v.picklist(SKIPPABLE)),
     job: 'Repair',
     value: 'FIX',
     forApplications: true,
@@ -153,11 +153,17 @@ export const OPTION_TABLE = {
     help: 'A part of a pod spec that every pod gets, unless the chart says otherwise.',
   },
   'pod-security': {
-    ...choice(['restricted', 'privileged']),
+    ...choice(['restricted', 'openshift', 'privileged']),
     job: 'Customise',
     value: 'LEVEL',
     forApplications: true,
-    help: 'Fill in what that Pod Security level asks for. privileged asks for nothing.',
+    help: 'Fill in what that Pod Security level asks for. openshift also leaves user and group IDs to OpenShift.',
+  },
+  checksums: {
+    ...SWITCH,
+    job: 'Customise',
+    forApplications: true,
+    help: "Roll a workload when one of the release's ConfigMaps or Secrets that it reads changes.",
   },
   except: {
     ...listOf(GLOB),
@@ -224,7 +230,21 @@ export const OPTION_TABLE = {
     ...listOf(GLOB),
     job: 'Install safely',
     value: 'KIND/NAME',
-    help: 'Agree, for this run only, that matching objects are made anew. A Secret gets new passwords.',
+    forApplications: true,
+    help: 'Agree, for this run only, that matching objects are not pinned but made anew. A Secret gets new passwords.',
+  },
+  pin: {
+    ...listOf(GLOB),
+    job: 'Install safely',
+    value: 'Secret/NAME[/KEY[=OLD]]',
+    forApplications: true,
+    help: 'These values of the live Secret stay. OLD is the key that a value had before.',
+  },
+  release: {
+    schema: TEXT,
+    job: 'Install safely',
+    value: 'NAME',
+    help: 'The release that is upgraded, when Helm is not the caller (Terraform, a pipe).',
   },
   'kube-context': {
     schema: TEXT,
@@ -278,6 +298,7 @@ export const EDITING_OPTIONS: readonly OptionName[] = [
   'annotation',
   'pod-defaults',
   'pod-security',
+  'checksums',
 ];
 
 export const OPTION_ROWS = Object.entries(OPTION_TABLE) as [OptionName, OptionRow][];

@@ -3,11 +3,10 @@ import { UsageFailure } from '../findings/failure.ts';
 import type { FixOptions } from '../fixes/fix.ts';
 import { checkedNamespace } from '../kubernetes/release-namespace.ts';
 import type { Scope } from '../kubernetes/scope-table.ts';
-import type { ObjectGlob } from '../manifest/drops.ts';
 import { customiseOptionsOf } from './customise.ts';
 import type { Options } from './options.ts';
 import { patchOptionsOf } from './patches/index.ts';
-import { readPatterns } from './patterns.ts';
+import { readPatterns, readPinnedValues } from './patterns.ts';
 import type { Config, CRD_MODES } from './schema.ts';
 import { refuseStandIns } from './stand-in.ts';
 
@@ -19,8 +18,7 @@ export interface CrdOptions {
 }
 
 export interface Settings extends FixOptions, CrdOptions {
-  readonly except: readonly ObjectGlob[];
-  readonly recreate: readonly ObjectGlob[];
+  readonly release: string | undefined;
   readonly namespace: string | undefined;
   readonly kubeconfig: string | undefined;
   readonly kubeContext: string | undefined;
@@ -52,6 +50,8 @@ export function settingsOf(options: Options, release?: string): Settings {
     drops: readPatterns('drop', config.drop),
     except: readPatterns('except', config.except),
     recreate: readPatterns('recreate', config.recreate),
+    pinned: readPinnedValues(config.pin),
+    release: config.release,
     scopes: new Map((config.scope ?? []).map(readScope)),
     stripAnnotations: config['strip-annotation'] ?? [],
     keepAnnotations: config['keep-annotation'] ?? [],

@@ -1,6 +1,6 @@
 // What "helm fixup options" prints in place of an item that may hold a Secret's data.
 import { UsageFailure } from '../findings/failure.ts';
-import { HIDDEN } from '../manifest/secrets.ts';
+import { HIDDEN } from '../secrets/shown.ts';
 import type { Options } from './options.ts';
 import { EDITING_OPTIONS } from './schema.ts';
 

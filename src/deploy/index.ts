@@ -2,11 +2,11 @@
 import { UsageFailure } from '../findings/failure.ts';
 import { HelmCommandLine } from '../helm/command-line.ts';
 import type { Invocation } from '../pipeline/invocation.ts';
-import { rollback } from './rollback.ts';
 import { HelmExit, Session } from './session.ts';
-import { rehearseOffline, template } from './template.ts';
-import { uninstall } from './uninstall.ts';
-import { upgrade } from './upgrade.ts';
+import { rollback } from './verbs/rollback.ts';
+import { rehearseOffline, template } from './verbs/template.ts';
+import { uninstall } from './verbs/uninstall.ts';
+import { upgrade } from './verbs/upgrade.ts';
 
 const VERBS: Readonly<Record<string, (session: Session) => Promise<boolean>>> = {
   install: upgrade,

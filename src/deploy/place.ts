@@ -2,12 +2,12 @@
 import { namespaceOfHelm } from '../cluster/helm-namespace.ts';
 import { resolveTarget } from '../cluster/kubeconfig.ts';
 import { Cluster } from '../cluster/objects.ts';
-import { ReleaseStore } from '../cluster/release-store.ts';
 import { Failure } from '../findings/failure.ts';
-import { askedHistory } from '../helm/asked-history.ts';
 import { secondsOf } from '../helm/command-line.ts';
-import type { History } from '../helm/history.ts';
-import type { ReleaseId } from '../plan/facts.ts';
+import type { ReleaseId } from '../kubernetes/ownership.ts';
+import { askedHistory } from '../release/asked-history.ts';
+import type { History } from '../release/history.ts';
+import { ReleaseStore } from '../release/store.ts';
 import type { Session } from './session.ts';
 
 export interface Place {

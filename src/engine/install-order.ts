@@ -1,8 +1,8 @@
 // Warns of custom resources that cannot be made in the release that they are in.
 import type { ObjectId } from '../findings/finding.ts';
-import { groupKindOf } from '../kubernetes/group-kind.ts';
+import type { Resource } from '../fixes/resource.ts';
+import { objectKey } from '../kubernetes/object-key.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import type { Resource } from '../manifest/resource.ts';
 import { isFromCrdsFolder } from '../manifest/stream.ts';
 import { objectsNeedingCrd, objectsNeedingWebhook, type WebhookKind } from './release-needs.ts';
 
@@ -51,7 +51,6 @@ export function warnOfInstallOrder(
 
 /** A release that was installed without us may have stored an object with no namespace. */
 function among(ids: readonly ObjectId[]): (id: ObjectId) => boolean {
-  const keyOf = (id: ObjectId, namespace = ''): string => `${groupKindOf(id)} ${namespace}/${id.name}`;
-  const keys = new Set(ids.map((id) => keyOf(id, id.namespace)));
-  return (id) => keys.size > 0 && (keys.has(keyOf(id, id.namespace)) || keys.has(keyOf(id)));
+  const keys = new Set(ids.map(objectKey));
+  return (id) => keys.size > 0 && (keys.has(objectKey(id)) || keys.has(objectKey({ ...id, namespace: undefined })));
 }

@@ -1,10 +1,10 @@
 import type { CrdOptions } from '../config/settings.ts';
 import { Failure } from '../findings/failure.ts';
 import type { Recorder } from '../findings/recorder.ts';
+import type { Resource } from '../fixes/resource.ts';
+import { markKeep } from '../fixes/shared/keep.ts';
 import { isCrd } from '../kubernetes/crd.ts';
-import { markKeep } from '../manifest/keep.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import type { Resource } from '../manifest/resource.ts';
 
 const NO_CRDS = "Helm shows a post-renderer nothing from a chart's crds/ folder. Take those in with --crds-from CHART.";
 

@@ -5,13 +5,14 @@ import type { Finding } from '../findings/finding.ts';
 import { Findings } from '../findings/recorder.ts';
 import type { Destination, FixResult } from '../fixes/fix.ts';
 import { FIXES } from '../fixes/index.ts';
+import { resourcesOver, type Resource } from '../fixes/resource.ts';
 import type { ReleaseNamespace } from '../kubernetes/release-namespace.ts';
 import { Scopes } from '../kubernetes/scopes.ts';
+import type { Manifests } from '../manifest/manifests.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import { inOrder } from '../manifest/order.ts';
-import { resourcesOver, type Resource } from '../manifest/resource.ts';
-import { watchForCopies } from '../manifest/secrets.ts';
 import { objectsIn, readStream, writeStream, type Part } from '../manifest/stream.ts';
+import { watchForCopies } from '../secrets/shown.ts';
 import { warnOfInstallOrder } from './install-order.ts';
 import { splitCrds } from './split-crds.ts';
 import { takeInCrds, type CrdSource } from './take-in-crds.ts';
@@ -27,20 +28,14 @@ export interface Context extends Destination {
   readonly isReported?: boolean;
 }
 
-export interface Transformed extends FixResult {
-  /** The manifests, in pieces. */
-  readonly output: readonly string[];
+export interface Transformed extends FixResult, Manifests {
   /** The repaired CRDs, wherever they are bound. */
   readonly crds: readonly KubeObject[];
   readonly findings: readonly Finding[];
-  /** Every document with its edits, those that have left the output too. */
-  readonly parts: readonly Part[];
   /** Those of the parts that joined the stream on the way. */
   readonly added: readonly Part[];
   /** The objects that came in. */
   readonly input: readonly KubeObject[];
-  /** The objects of the output. */
-  readonly objects: readonly KubeObject[];
   readonly scopes: Scopes;
 }
 
@@ -67,12 +62,13 @@ function runSteps(text: Buffer | string, settings: Settings, context: Context, f
     const [resources, takenIn] = [resourcesOver(all, recorder), new Set(objectsIn(fromSources))];
     const crds = splitCrds(resources, takenIn, settings, recorder);
     if (context.checksInstallOrder) warnOfInstallOrder(resources, takenIn, context.stored?.map(({ id }) => id) ?? []);
+    const ordered = result.order ? inOrder(parts, result.order) : parts;
     return {
       ...result,
-      output: writeStream(result.order ? inOrder(parts, result.order) : parts),
+      output: writeStream(ordered),
       crds,
       findings: findings.all,
-      parts,
+      parts: ordered,
       added: parts.slice(stream.length),
       input,
       objects: all.filter((object) => !object.dropped),

@@ -1,15 +1,25 @@
+import type { ObjectGlob } from '../findings/globs.ts';
 import type { ReleaseNamespace } from '../kubernetes/release-namespace.ts';
 import type { Scope } from '../kubernetes/scope-table.ts';
 import type { Scopes } from '../kubernetes/scopes.ts';
-import type { ObjectGlob } from '../manifest/drops.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import type { Resource } from '../manifest/resource.ts';
 import type { PatchOptions } from './customise/apply-patches/options.ts';
 import type { CustomiseOptions } from './customise/options.ts';
+import type { Resource } from './resource.ts';
 
 export interface AnnotationGlobs {
   readonly stripAnnotations: readonly string[];
   readonly keepAnnotations: readonly string[];
+}
+
+/** One --pin. */
+export interface PinnedValue {
+  /** A glob of the Secret's name. */
+  readonly secret: string;
+  /** A glob of its keys. */
+  readonly key: string;
+  /** The key that the value has in the live Secret, where the chart has renamed it. */
+  readonly oldKey: string | undefined;
 }
 
 /** The options that fixes read. */
@@ -19,6 +29,8 @@ export interface FixOptions extends AnnotationGlobs, PatchOptions, CustomiseOpti
   readonly dropNamespace: boolean;
   readonly drops: readonly ObjectGlob[];
   readonly except: readonly ObjectGlob[];
+  readonly recreate: readonly ObjectGlob[];
+  readonly pinned: readonly PinnedValue[];
   readonly scopes: ReadonlyMap<string, Scope>;
   readonly protect: boolean;
   readonly upgradeApis: boolean;

@@ -1,10 +1,10 @@
+import { ARGOCD_FIXES, SKIPPABLE_ARGOCD_FIXES } from './argocd/index.ts';
 import { addMetadata } from './customise/add-metadata/index.ts';
 import { applyPatches } from './customise/apply-patches/index.ts';
 import { replaceImages } from './customise/replace-images/index.ts';
 import { setPodDefaults } from './customise/set-pod-defaults.ts';
 import { setPodSecurity } from './customise/set-pod-security/index.ts';
 import type { Fix } from './fix.ts';
-import { addSyncOptions } from './repair/add-sync-options.ts';
 import { conformFields } from './repair/conform/index.ts';
 import { dropDummyCa } from './repair/drop-dummy-ca.ts';
 import { dropNamespace } from './repair/drop-namespace.ts';
@@ -37,7 +37,7 @@ export const FIXES: readonly Fix[] = [
   // After the namespaces are settled, which tell whether two objects are one.
   dropRepeatedObjects,
   protectData,
-  addSyncOptions,
+  ...ARGOCD_FIXES,
 
   // Last, so that they cover what a patch added. Pod defaults can bring images of their own.
   setPodDefaults,
@@ -46,7 +46,15 @@ export const FIXES: readonly Fix[] = [
   addMetadata,
 ];
 
-/** The fixes that run unasked, and that `--skip` takes. */
+/** The repairs that run unasked. */
 export const DEFAULT_FIXES: readonly string[] = [injectNamespace, stripAnnotations, dropDummyCa].map(
   ({ name }) => name,
 );
+
+/** The pins are in `pin/`, which only a run with a cluster loads. */
+export const PIN_NAMES = ['pin-selectors', 'pin-claim-templates', 'pin-jobs', 'pin-replicas', 'pin-secrets'] as const;
+
+export const CHECK_UPGRADE = 'check-upgrade';
+
+/** What `--skip` takes. */
+export const SKIPPABLE: readonly string[] = [...DEFAULT_FIXES, ...SKIPPABLE_ARGOCD_FIXES, ...PIN_NAMES, CHECK_UPGRADE];

@@ -1,8 +1,8 @@
 import type { ObjectId } from '../findings/finding.ts';
 import { groupKindOf } from '../kubernetes/group-kind.ts';
+import { objectKey } from '../kubernetes/object-key.ts';
 import type { Scopes } from '../kubernetes/scopes.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import { sightKey } from './sight.ts';
 
 /** The manifests that a release is about to get. */
 export interface Change {
@@ -24,9 +24,9 @@ export function kindAndName(id: ObjectId): string {
   return `${groupKindOf(id)}/${id.name}`;
 }
 
-/** What makes an object the same one from revision to revision. */
-export function keyOf(id: ObjectId, change: Change): string {
-  return sightKey(placed(id, change));
+/** The key of an object whose manifest may leave out its namespace. */
+export function placedKey(id: ObjectId, change: Change): string {
+  return objectKey(placed(id, change));
 }
 
 /** Who an object of the input was before any option. A conversion changes its group, but leaves it the same object. */

@@ -7,7 +7,7 @@ import { splitImage } from '../kubernetes/images.ts';
 import { STATEFUL_SET, WHEN_DELETED } from '../kubernetes/kinds.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import { keyOf, placed, type Change } from './change.ts';
+import { placed, placedKey, type Change } from './change.ts';
 import type { Held } from './departures.ts';
 
 /** A StatefulSet, and some of its claim templates. */
@@ -37,17 +37,17 @@ export function claimTemplatesOf(set: KubeObject): string[] {
 export function strandingsOf(held: readonly Held[], change: Change): Stranding[] {
   const sets = uniqBy(
     held.filter(({ manifest }) => manifest.groupKind === STATEFUL_SET),
-    ({ id }) => keyOf(id, change),
+    ({ id }) => placedKey(id, change),
   );
-  const heldKeys = new Set(sets.map(({ id }) => keyOf(id, change)));
+  const heldKeys = new Set(sets.map(({ id }) => placedKey(id, change)));
   const next = new Map(
-    change.after.filter((each) => each.groupKind === STATEFUL_SET).map((each) => [keyOf(each.id, change), each]),
+    change.after.filter((each) => each.groupKind === STATEFUL_SET).map((each) => [placedKey(each.id, change), each]),
   );
   const newcomers = [...next].filter(([key, set]) => !heldKeys.has(key) && !isHook(set)).map(([, set]) => set);
   return sets.flatMap(({ id, manifest }) => {
     const templates = claimTemplatesOf(manifest);
     if (templates.length === 0) return [];
-    const same = next.get(keyOf(id, change));
+    const same = next.get(placedKey(id, change));
     const heir = same ?? heirAmong(newcomers, manifest);
     if (!heir) return [];
     const nextTemplates = claimTemplatesOf(heir);

@@ -6,7 +6,7 @@ import { groupKindOf } from '../kubernetes/group-kind.ts';
 import { DATA_KINDS, VOLUME_CLAIM } from '../kubernetes/kinds.ts';
 import { isBuiltIn } from '../kubernetes/scopes.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import { idAsRendered, keyOf, kindAndName, placed, type Change } from './change.ts';
+import { idAsRendered, kindAndName, placed, placedKey, type Change } from './change.ts';
 import { holdsKeys } from './holds-data.ts';
 
 /** An object that a release holds, or may hold. */
@@ -37,15 +37,15 @@ export function departuresFromRelease(before: readonly KubeObject[], change: Cha
   );
   const renamedFrom = originOfRenamed(before, change);
   // Helm 3 takes an object that a post-renderer marks as a hook for an ordinary one, and stores it so.
-  const wasHook = new Set(before.filter(isHook).map(({ id }) => keyOf(id, change)));
-  const hooks = new Set(change.after.filter(isHook).map(({ id }) => keyOf(id, change)));
-  const staying = change.after.filter((each) => !isHook(each) || wasHook.has(keyOf(each.id, change)));
+  const wasHook = new Set(before.filter(isHook).map(({ id }) => placedKey(id, change)));
+  const hooks = new Set(change.after.filter(isHook).map(({ id }) => placedKey(id, change)));
+  const staying = change.after.filter((each) => !isHook(each) || wasHook.has(placedKey(each.id, change)));
   const held = before.map((manifest) => ({ id: manifest.id, manifest }));
   return missingFrom(staying, held, change).map(({ id, manifest }) => ({
     id,
     manifest,
     inInput: inputByName.get(kindAndName(id)) ?? (isBuiltIn(id) && !holdsKeys(manifest) ? undefined : renamedFrom(id)),
-    becomesHook: hooks.has(keyOf(id, change)),
+    becomesHook: hooks.has(placedKey(id, change)),
   }));
 }
 
@@ -54,14 +54,14 @@ export function departuresFromRelease(before: readonly KubeObject[], change: Cha
  * then be new to the release, since a chart that has `db` may well stop rendering `db-replica`.
  */
 function originOfRenamed(before: readonly KubeObject[], change: Change): (id: ObjectId) => KubeObject | undefined {
-  const held = new Set(before.map(({ id }) => keyOf(id, change)));
+  const held = new Set(before.map(({ id }) => placedKey(id, change)));
   const byKind = (objects: readonly KubeObject[]): Partial<Record<string, KubeObject[]>> =>
     groupBy(objects, 'groupKind');
   const [inputs, outputs] = [byKind(change.input), byKind(change.after)];
   const isNew = memoize(({ groupKind, id }: KubeObject): boolean => {
     const bearers = outputs[groupKind]?.filter((each) => bearsName(each.id, id));
     const written = minBy(bearers, (each) => each.id.name?.length);
-    return written !== undefined && !held.has(keyOf(written.id, change));
+    return written !== undefined && !held.has(placedKey(written.id, change));
   });
   return (id) => inputs[groupKindOf(id)]?.find((each) => !each.dropped && bearsName(id, each.id) && isNew(each));
 }
@@ -93,9 +93,9 @@ export function departuresFromInput(held: readonly Held[], change: Change): Depa
 }
 
 function missingFrom(output: readonly KubeObject[], held: readonly Held[], change: Change): Held[] {
-  const staying = new Set(output.map(({ id }) => keyOf(id, change)));
-  const missing = held.filter(({ id }) => id.name !== undefined && !staying.has(keyOf(id, change)));
-  return uniqBy(missing, ({ id }) => keyOf(id, change)).map(({ id, manifest }) => ({
+  const staying = new Set(output.map(({ id }) => placedKey(id, change)));
+  const missing = held.filter(({ id }) => id.name !== undefined && !staying.has(placedKey(id, change)));
+  return uniqBy(missing, ({ id }) => placedKey(id, change)).map(({ id, manifest }) => ({
     id: placed(id, change),
     manifest,
   }));

@@ -1,6 +1,6 @@
 // What holds data, as far as a manifest tells.
+import { ownsItsClaims } from '../fixes/shared/keep.ts';
 import { DATA_KINDS } from '../kubernetes/kinds.ts';
-import { ownsItsClaims } from '../manifest/keep.ts';
 import type { Reader } from '../manifest/reader.ts';
 
 const KEY_MAPS = ['data', 'stringData', 'binaryData'];

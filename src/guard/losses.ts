@@ -1,15 +1,16 @@
 // Which risks the live objects bear out.
 import { pickBy } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
+import { ownsItsClaims } from '../fixes/shared/keep.ts';
 import { HOOK } from '../kubernetes/annotations.ts';
 import { idOf, isLiveKept, type LiveObject } from '../kubernetes/live-object.ts';
-import { ownsItsClaims } from '../manifest/keep.ts';
+import { objectKey } from '../kubernetes/object-key.ts';
 import { isFields } from '../yaml/value.ts';
 import { claimsDeletedWith, claimsOf, claimTemplatesOf, type ClaimSet, type Stranding } from './claims.ts';
 import type { Departure } from './departures.ts';
 import { filledKeys } from './holds-data.ts';
 import type { Risks } from './risks.ts';
-import { sightKey, type Sight, type Unchecked } from './sight.ts';
+import type { Sight, Unchecked } from './sight.ts';
 
 /** Helm deletes an object, and data goes with it: all that it holds, unless `keys` or `claims` say what. */
 export interface Deletion {
@@ -34,7 +35,7 @@ export interface Losses {
 }
 
 export function lossesOf(risks: Risks, sight: Sight): Losses {
-  const liveOf = (id: ObjectId): LiveObject | undefined => sight.objects.get(sightKey(id));
+  const liveOf = (id: ObjectId): LiveObject | undefined => sight.objects.get(objectKey(id));
   const claimsIn = ({ id }: ClaimSet): readonly LiveObject[] => sight.claims.get(id.namespace) ?? [];
   const exposed = (departures: readonly Departure[]): [Departure, LiveObject][] =>
     departures.flatMap((each) => {

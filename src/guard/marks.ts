@@ -1,10 +1,10 @@
 // Marks that the output must have, though no option of this run asks for them.
+import { ownsItsClaims } from '../fixes/shared/keep.ts';
 import { isHook, isMarkedKeep, RETAINS_CLAIMS } from '../kubernetes/annotations.ts';
 import { DATA_KINDS } from '../kubernetes/kinds.ts';
 import { isBuiltIn } from '../kubernetes/scopes.ts';
-import { ownsItsClaims } from '../manifest/keep.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import { keyOf, type Change } from './change.ts';
+import { placedKey, type Change } from './change.ts';
 import { departuresFromInput, heldByInput } from './departures.ts';
 import { awaitsKeys, holdsData } from './holds-data.ts';
 
@@ -18,22 +18,23 @@ export interface Marks {
 
 /** The marks that the stored revision has and the output lacks. A stored `keep` does not say who wrote it, so any counts. */
 export function marksThatStay(before: readonly KubeObject[], change: Change): Marks {
-  const keysOf = (objects: readonly KubeObject[]): Set<string> => new Set(objects.map(({ id }) => keyOf(id, change)));
+  const keysOf = (objects: readonly KubeObject[]): Set<string> =>
+    new Set(objects.map(({ id }) => placedKey(id, change)));
   const kept = keysOf(before.filter((each) => DATA_KINDS.has(each.groupKind) && isMarkedKeep(each)));
   const retaining = keysOf(before.filter((each) => each.annotation(RETAINS_CLAIMS) !== undefined));
   const objects = change.after.filter((each) => !isHook(each));
   return {
-    keep: objects.filter((each) => kept.has(keyOf(each.id, change)) && !isMarkedKeep(each)),
-    retainClaims: objects.filter((each) => retaining.has(keyOf(each.id, change)) && ownsItsClaims(each)),
+    keep: objects.filter((each) => kept.has(placedKey(each.id, change)) && !isMarkedKeep(each)),
+    retainClaims: objects.filter((each) => retaining.has(placedKey(each.id, change)) && ownsItsClaims(each)),
   };
 }
 
 /** These may be live already, and kept from an earlier time in the release. An uninstall goes by the manifest alone. */
 export function unmarkedNewcomers(before: readonly KubeObject[], change: Change): KubeObject[] {
-  const held = new Set(before.map(({ id }) => keyOf(id, change)));
+  const held = new Set(before.map(({ id }) => placedKey(id, change)));
   return change.after.filter(
     (each) =>
-      DATA_KINDS.has(each.groupKind) && !held.has(keyOf(each.id, change)) && !isHook(each) && !isMarkedKeep(each),
+      DATA_KINDS.has(each.groupKind) && !held.has(placedKey(each.id, change)) && !isHook(each) && !isMarkedKeep(each),
   );
 }
 
@@ -54,8 +55,8 @@ export function marksUnderArgoCd(change: Change): Marks {
 /** The objects of the output that were moved, renamed or added. */
 function placedByOptions(change: Change, providerVersion?: string): KubeObject[] {
   const held = heldByInput(change, providerVersion);
-  const rendered = new Set(held.map(({ id }) => keyOf(id, change)));
+  const rendered = new Set(held.map(({ id }) => placedKey(id, change)));
   // A claim that would stray without us has the place that it was rendered for, and yet is moved.
-  for (const { manifest } of departuresFromInput(held, change)) rendered.delete(keyOf(manifest.id, change));
-  return change.after.filter((each) => !rendered.has(keyOf(each.id, change)) && !isHook(each));
+  for (const { manifest } of departuresFromInput(held, change)) rendered.delete(placedKey(manifest.id, change));
+  return change.after.filter((each) => !rendered.has(placedKey(each.id, change)) && !isHook(each));
 }

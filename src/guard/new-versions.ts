@@ -5,10 +5,11 @@ import type { ObjectId } from '../findings/finding.ts';
 import { describe, someOf } from '../findings/words.ts';
 import { isHook, isMarkedKeep } from '../kubernetes/annotations.ts';
 import { isLiveKept } from '../kubernetes/live-object.ts';
+import { objectKey } from '../kubernetes/object-key.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import { keyOf, placed, type Change } from './change.ts';
+import { placed, placedKey, type Change } from './change.ts';
 import { annotateCommands } from './refusal.ts';
-import { sightKey, type Sight, type Unchecked } from './sight.ts';
+import type { Sight, Unchecked } from './sight.ts';
 
 export const MENDED_IN = '4.1.1';
 
@@ -31,7 +32,7 @@ export function refuseNewVersions(
   const exposed = changes.filter(
     ({ id, keepsMark }) =>
       !sight ||
-      (sight.served.has(`${id.apiVersion}/${id.kind}`) && !(keepsMark && isLiveKept(sight.objects.get(sightKey(id))))),
+      (sight.served.has(`${id.apiVersion}/${id.kind}`) && !(keepsMark && isLiveKept(sight.objects.get(objectKey(id))))),
   );
   if (exposed.length === 0) return;
   const names = someOf(
@@ -42,7 +43,7 @@ export function refuseNewVersions(
   const message = unchecked
     ? `refused: this upgrade could delete ${names}, since ${cause}. That cannot be checked, because ${unchecked.reason}`
     : `refused: this upgrade would delete ${names}, since ${cause}`;
-  const canMark = exposed.every(({ id, keepsMark }) => keepsMark && sight?.objects.has(sightKey(id)));
+  const canMark = exposed.every(({ id, keepsMark }) => keepsMark && sight?.objects.has(objectKey(id)));
   const marking = annotateCommands(
     exposed.map(({ id }) => id),
     context,
@@ -59,10 +60,10 @@ export function refuseNewVersions(
 export function versionChanges(before: readonly KubeObject[], change: Change, replaces: boolean): VersionChange[] {
   const output = groupBy(
     change.after.filter((each) => !isHook(each)),
-    ({ id }) => keyOf(id, change),
+    ({ id }) => placedKey(id, change),
   );
   return before.flatMap((old) => {
-    const heirs = output[keyOf(old.id, change)] ?? [];
+    const heirs = output[placedKey(old.id, change)] ?? [];
     const last = heirs.at(-1);
     const keepsVersion = heirs.some(({ id }) => id.apiVersion === old.id.apiVersion);
     if (!last || old.id.name === undefined || isMarkedKeep(last) || keepsVersion) return [];

@@ -4,8 +4,8 @@ import type { ObjectId } from '../findings/finding.ts';
 import { describe, someOf } from '../findings/words.ts';
 import { groupKindOf, type TypeMeta } from '../kubernetes/group-kind.ts';
 import { idOf, type LiveObject } from '../kubernetes/live-object.ts';
+import { objectKey } from '../kubernetes/object-key.ts';
 import { annotateCommands } from './refusal.ts';
-import { sightKey } from './sight.ts';
 
 export interface Outsiders {
   readonly holder: ObjectId;
@@ -44,15 +44,15 @@ export function ownerIdsOf(object: LiveObject): ObjectId[] {
 
 /** Those of `held` that are neither the release's, nor made for one of its objects. `owners` are others that are live. */
 export function outsidersAmong(held: readonly LiveObject[], owners: readonly LiveObject[], own: Own): ObjectId[] {
-  const keysOf = (id: ObjectId): string[] => [sightKey(id), sightKey({ ...id, namespace: undefined })];
-  const ours = new Set(own.objects.map(sightKey));
-  const live = new Map([...owners, ...held].map((object) => [sightKey(idOf(object)), object]));
+  const keysOf = (id: ObjectId): string[] => [objectKey(id), objectKey({ ...id, namespace: undefined })];
+  const ours = new Set(own.objects.map(objectKey));
+  const live = new Map([...owners, ...held].map((object) => [objectKey(idOf(object)), object]));
   const isOurs = (key: string, seen: readonly string[]): boolean => {
     if (ours.has(key)) return true;
     const object = seen.includes(key) ? undefined : live.get(key);
     return (object ? ownerIdsOf(object) : []).flatMap(keysOf).some((owner) => isOurs(owner, [...seen, key]));
   };
-  return held.filter((each) => !countsForNothing(each, own) && !isOurs(sightKey(idOf(each)), [])).map(idOf);
+  return held.filter((each) => !countsForNothing(each, own) && !isOurs(objectKey(idOf(each)), [])).map(idOf);
 }
 
 function countsForNothing(object: LiveObject, own: Own): boolean {

@@ -3,8 +3,8 @@
 import { Failure } from '../findings/failure.ts';
 import type { Recorder } from '../findings/recorder.ts';
 import { describe, someOf } from '../findings/words.ts';
+import { ownsItsClaims } from '../fixes/shared/keep.ts';
 import { isCrd } from '../kubernetes/crd.ts';
-import { ownsItsClaims } from '../manifest/keep.ts';
 import { takesData, type Departure } from './departures.ts';
 import { holdsData } from './holds-data.ts';
 

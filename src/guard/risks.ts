@@ -4,7 +4,7 @@ import type { ObjectId } from '../findings/finding.ts';
 import { HOOK } from '../kubernetes/annotations.ts';
 import { isCrd } from '../kubernetes/crd.ts';
 import { DATA_KINDS } from '../kubernetes/kinds.ts';
-import { keyOf, placed, type Change } from './change.ts';
+import { placed, placedKey, type Change } from './change.ts';
 import { claimTemplatesOf, strandingsOf, type Stranding } from './claims.ts';
 import { takesData, type Departure, type Held } from './departures.ts';
 import { holdsKeys } from './holds-data.ts';
@@ -29,7 +29,7 @@ export function risksOf(
   verb: 'upgrade' | 'rollback',
   runsHooks: boolean,
 ): Risks {
-  const leaving = new Set(departures.map(({ id }) => keyOf(id, change)));
+  const leaving = new Set(departures.map(({ id }) => placedKey(id, change)));
   // Helm never deletes a CRD to make room for a hook.
   const hooks = change.after.filter(
     (each) =>
@@ -37,7 +37,7 @@ export function risksOf(
       DATA_KINDS.has(each.groupKind) &&
       !isCrd(each) &&
       each.annotation(HOOK)?.includes(`-${verb}`) &&
-      !leaving.has(keyOf(each.id, change)),
+      !leaving.has(placedKey(each.id, change)),
   );
   return {
     holders: departures.filter(takesData),

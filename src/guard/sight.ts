@@ -1,6 +1,5 @@
 // What the guard asks of the cluster, and what it is told.
 import type { ObjectId } from '../findings/finding.ts';
-import { groupKindOf } from '../kubernetes/group-kind.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 
 export interface Questions {
@@ -10,7 +9,7 @@ export interface Questions {
 }
 
 export interface Sight {
-  /** Those that exist, by `sightKey`. */
+  /** Those that exist, by `objectKey`. */
   readonly objects: ReadonlyMap<string, LiveObject>;
   readonly claims: ReadonlyMap<string | undefined, readonly LiveObject[]>;
   /** As `apps/v1/Deployment`. */
@@ -21,8 +20,4 @@ export interface Sight {
 export interface Unchecked {
   readonly reason: string;
   readonly clusterKnown: boolean;
-}
-
-export function sightKey(id: ObjectId): string {
-  return `${id.namespace}/${groupKindOf(id)}/${id.name}`;
 }

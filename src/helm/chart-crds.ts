@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { Failure } from '../findings/failure.ts';
 import { kindOfPath } from '../system/files.ts';
 import { runProgram } from '../system/programs.ts';
-import { FETCH_FLAGS, HOME_FLAGS } from './command-line.ts';
 import type { CallingHelm } from './calling-helm.ts';
+import { FETCH_FLAGS, HOME_FLAGS } from './command-line.ts';
 
 const FETCH_SECONDS = 300;
 

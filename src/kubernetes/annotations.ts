@@ -1,5 +1,5 @@
-import { FILENAME_MARKER } from './origin.ts';
 import type { ObjectView } from './group-kind.ts';
+import { FILENAME_MARKER } from './origin.ts';
 
 export const RESOURCE_POLICY = 'helm.sh/resource-policy';
 export const HOOK = 'helm.sh/hook';

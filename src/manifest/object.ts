@@ -5,7 +5,7 @@ import type { Document } from '../yaml/document.ts';
 import { copyAt, insertAt, moveAt, removeAt, renameAt, rewriteAt, setAt, type Replacement } from '../yaml/edit/edit.ts';
 import { extract } from '../yaml/edit/extract.ts';
 import { isFields, type Value } from '../yaml/value.ts';
-import type { Given } from './given.ts';
+import type { Given } from './patched.ts';
 import { Reader } from './reader.ts';
 
 const IDENTITY_PATH = /^(?:|apiVersion|kind|metadata|metadata\/name|metadata\/namespace)$/;

@@ -2,8 +2,8 @@ import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import { Failure } from '../findings/failure.ts';
 import { describe } from '../findings/words.ts';
 import type { KubeObject } from '../manifest/object.ts';
-import { withoutPasswords, withoutSecrets } from '../manifest/secrets.ts';
 import { objectsIn, readStream, writePart, type Part } from '../manifest/stream.ts';
+import { withoutPasswords, withoutSecrets } from '../secrets/shown.ts';
 import { toYaml } from '../yaml/edit/write.ts';
 import { oneLine, printable, type Colours } from './terminal.ts';
 

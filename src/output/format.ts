@@ -4,7 +4,7 @@ import type { Finding } from '../findings/finding.ts';
 import { formatPath, shapeOf } from '../findings/path.ts';
 import type { Findings } from '../findings/recorder.ts';
 import { count, describe, someOf } from '../findings/words.ts';
-import { shownFinding } from '../manifest/secrets.ts';
+import { shownFinding } from '../secrets/shown.ts';
 import { oneLine, printable, type Colours } from './terminal.ts';
 
 /** `ConfigMap shop/web (shop/templates/cm.yaml)`, or what there is of it. */

@@ -1,9 +1,9 @@
 // Two versions of one object, line by line, with no Secret's data.
 import { structuredPatch } from 'diff';
 import { isEqual, sortBy } from 'lodash-es';
-import { HIDDEN, withoutPasswords, withoutSecrets } from '../manifest/secrets.ts';
 import { objectsIn, readStream } from '../manifest/stream.ts';
 import type { Scrub } from '../plan/scrub.ts';
+import { HIDDEN, withoutPasswords, withoutSecrets } from '../secrets/shown.ts';
 import { displayYaml } from '../yaml/display.ts';
 import { toJson } from '../yaml/edit/write.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';

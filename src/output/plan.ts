@@ -1,11 +1,11 @@
 // A plan for people: each object against the live one, the hooks, our steps, the options, and a summary.
 import { countBy, isEqual } from 'lodash-es';
-import { RECORD_TYPE } from '../config/remembered/format.ts';
 import { count, describe } from '../findings/words.ts';
 import type { Change } from '../plan/changes.ts';
 import type { Plan } from '../plan/index.ts';
 import type { Scrub } from '../plan/scrub.ts';
 import type { Step } from '../plan/steps.ts';
+import { RECORD_TYPE } from '../remember/format.ts';
 import { objectDiff } from './plan-diff.ts';
 import { oneLine, type Colours } from './terminal.ts';
 

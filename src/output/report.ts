@@ -1,5 +1,5 @@
 import type { Findings } from '../findings/recorder.ts';
-import { shownFinding } from '../manifest/secrets.ts';
+import { shownFinding } from '../secrets/shown.ts';
 
 const REPORT_VERSION = 1;
 

@@ -1,8 +1,8 @@
 // --then: Helm takes only one post-renderer, so we run the user's other one.
 import { Failure } from '../findings/failure.ts';
-import { objectsIn, readStream } from '../manifest/stream.ts';
+import { readManifests, type Manifests } from '../manifest/manifests.ts';
 import { runProgram } from '../system/programs.ts';
-import type { Manifests, Run } from './run.ts';
+import type { Run } from './run.ts';
 
 const CONTRACT = 'The program of --then must read manifests on stdin and print them on stdout.';
 /** kustomize says so when a patch names no namespace and its object has one. */
@@ -18,10 +18,10 @@ export async function chain(manifests: Manifests, { settings, messages }: Run): 
     const isOurDoing = PATCH_WITHOUT_NAMESPACE.test(stderr) && !settings.skip.includes('inject-namespace');
     throw new Failure(`${program} ${problem}`, isOurDoing ? NAMESPACE_FIRST : CONTRACT);
   }
-  const objects = objectsIn(readStream(stdout, `the output of ${program}`));
+  const chained = readManifests(stdout.toString(), `the output of ${program}`);
   // Helm would take it for an empty release, and delete everything.
-  if (objects.length === 0 && manifests.objects.length > 0)
+  if (chained.objects.length === 0 && manifests.objects.length > 0)
     throw new Failure(`${program} printed no object${stderr && `: ${stderr}`}`, CONTRACT);
   messages.relay(stderr);
-  return objects.length > 0 ? { output: [stdout.toString()], objects } : manifests;
+  return chained.objects.length > 0 ? chained : manifests;
 }

@@ -1,9 +1,9 @@
 // What the calling Helm's command line says of where the output goes.
 import type { Destination } from '../fixes/fix.ts';
-import { askedHistory } from '../helm/asked-history.ts';
 import { helmOf } from '../helm/caller.ts';
 import type { CallingHelm } from '../helm/calling-helm.ts';
-import { baseIfReadable, readRelease, type ReleaseState } from '../helm/history.ts';
+import { askedHistory } from '../release/asked-history.ts';
+import { baseIfReadable, readRelease, type ReleaseState } from '../release/history.ts';
 import type { Run } from './run.ts';
 
 export async function destinationOf({ caller, release }: Run): Promise<Destination> {

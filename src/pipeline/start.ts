@@ -1,17 +1,18 @@
 // Settles the options, the namespace and the release of a run.
 import { once } from 'lodash-es';
 import type { Target } from '../cluster/kubeconfig.ts';
+import type { LiveObjects } from '../cluster/live-objects.ts';
 import type { Cluster } from '../cluster/objects.ts';
 import { findTarget } from '../cluster/target.ts';
 import type { Layer } from '../config/options.ts';
 import { Failure } from '../findings/failure.ts';
-import { askedHistory } from '../helm/asked-history.ts';
 import { helmOf, type Caller } from '../helm/caller.ts';
-import { readRelease, type ReleaseState } from '../helm/history.ts';
+import { askedHistory } from '../release/asked-history.ts';
+import { readRelease, type ReleaseState } from '../release/history.ts';
+import { clusterOf, quickHistory } from '../release/quick-history.ts';
+import { settleOptions } from '../remember/recall.ts';
 import type { Invocation } from './invocation.ts';
 import { releaseNamespace } from './namespace.ts';
-import { clusterOf, quickHistory } from './quick-history.ts';
-import { settleOptions } from './recall.ts';
 import type { Run } from './run.ts';
 
 /** What a command that runs Helm itself has read already. */
@@ -45,7 +46,13 @@ export async function startRun(
       ? found
       : (known.cluster ?? new (await import('../cluster/objects.ts')).Cluster(found));
   });
-  return { ...settled, caller, release, namespace, findings, messages, target, cluster };
+  const liveObjects = once(async (): Promise<LiveObjects | Failure> => {
+    const found = await cluster();
+    if (found instanceof Failure) return found;
+    const { LiveObjects } = await import('../cluster/live-objects.ts');
+    return new LiveObjects(found, await found.served(), namespace.required());
+  });
+  return { ...settled, caller, release, namespace, findings, messages, target, cluster, liveObjects };
 }
 
 async function releaseOf(caller: Caller, { messages }: Invocation): Promise<ReleaseState> {

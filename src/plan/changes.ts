@@ -2,10 +2,11 @@
 import { isEqual, omit } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
 import { idOf, isLiveKept, type LiveObject } from '../kubernetes/live-object.ts';
+import { objectKey } from '../kubernetes/object-key.ts';
+import { eventsOf } from '../manifest/hooks.ts';
 import type { Fields } from '../yaml/value.ts';
 import { asStored, predicted } from './client-patch.ts';
-import { keyOf, type Facts, type Observed } from './facts.ts';
-import { eventsOf } from './marks.ts';
+import type { Facts, Observed } from './facts.ts';
 import type { Step } from './steps.ts';
 
 export interface Change {
@@ -31,17 +32,17 @@ export function shown(object: Fields): Fields {
 }
 
 export function changesOf({ objects, leaving }: Facts, steps: readonly Step[]): Change[] {
-  const remade = new Set(steps.flatMap((step) => (step.do === 'replace' ? keyOf(step.id) : [])));
-  const spared = new Set(steps.flatMap(sparedBy).map(keyOf));
+  const remade = new Set(steps.flatMap((step) => (step.do === 'replace' ? objectKey(step.id) : [])));
+  const spared = new Set(steps.flatMap(sparedBy).map(objectKey));
   const ofManifest = objects.flatMap((observed): Change[] => {
     const { id, live, trial } = observed;
     if (trial.kind === 'same') return [];
     const [before, after] = [live && shown(live), shown(outcomeOf(observed, steps))];
-    if (remade.has(keyOf(id))) return [{ id, action: 'remake', before, after }];
+    if (remade.has(objectKey(id))) return [{ id, action: 'remake', before, after }];
     return isEqual(before, after) ? [] : [{ id, action: live ? 'update' : 'create', before, after }];
   });
   const deleted = leaving.flatMap(({ id, live }): Change[] =>
-    live && !isLiveKept(live) && !spared.has(keyOf(id)) ? [{ id, action: 'delete', before: shown(live) }] : [],
+    live && !isLiveKept(live) && !spared.has(objectKey(id)) ? [{ id, action: 'delete', before: shown(live) }] : [],
   );
   return [...steps.flatMap(changeOfCrd), ...ofManifest, ...deleted];
 }
@@ -54,7 +55,7 @@ function sparedBy(step: Step): readonly ObjectId[] {
 }
 
 function outcomeOf({ id, stored, wanted, live, trial }: Observed, steps: readonly Step[]): Fields {
-  const own = steps.filter((step) => step.id && keyOf(step.id) === keyOf(id));
+  const own = steps.filter((step) => step.id && objectKey(step.id) === objectKey(id));
   const replace = own.find((step) => step.do === 'replace');
   if (trial.kind === 'accepted' && !replace) return trial.result;
   const outcome = predicted(stored && asStored(stored), asStored(wanted), live) as Fields;

@@ -1,10 +1,10 @@
 // A volume cannot shrink, so a rollback leaves a claim as large as it has become.
 import { get } from 'lodash-es';
 import type { Recorder } from '../findings/recorder.ts';
+import { Resource } from '../fixes/resource.ts';
 import { VOLUME_CLAIM } from '../kubernetes/kinds.ts';
 import { parseQuantity } from '../kubernetes/quantity.ts';
-import { Resource } from '../manifest/resource.ts';
-import type { Placed } from './facts.ts';
+import type { Placed } from '../manifest/placed.ts';
 import type { Step } from './steps.ts';
 
 const SIZE = ['spec', 'resources', 'requests', 'storage'];

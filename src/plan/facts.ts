@@ -1,9 +1,9 @@
 // All that the planner knows. It is gathered before anything is written.
-import type { ObjectId } from '../findings/finding.ts';
-import { groupKindOf } from '../kubernetes/group-kind.ts';
+import type { ObjectGlob } from '../findings/globs.ts';
 import type { Cause, LiveObject } from '../kubernetes/live-object.ts';
-import type { ObjectGlob } from '../manifest/drops.ts';
+import type { ReleaseId } from '../kubernetes/ownership.ts';
 import type { KubeObject } from '../manifest/object.ts';
+import type { Placed } from '../manifest/placed.ts';
 import type { Fields } from '../yaml/value.ts';
 
 /** What the server's dry runs say of one object. */
@@ -31,13 +31,6 @@ export type Trial =
       readonly whole?: LiveObject;
     };
 
-/** An object of a manifest beside the live one. Its id has a namespace exactly if its kind has one. */
-export interface Placed {
-  readonly id: ObjectId;
-  readonly object: KubeObject;
-  readonly live: LiveObject | undefined;
-}
-
 /** An object of the next revision. */
 export interface Observed extends Placed {
   /** What Helm will send. */
@@ -54,11 +47,6 @@ export interface Dependents {
   readonly history: readonly LiveObject[];
   /** All of its namespace. */
   readonly claims: readonly LiveObject[];
-}
-
-export interface ReleaseId {
-  readonly name: string;
-  readonly namespace: string;
 }
 
 /** What the user has said, to Helm or to us. */
@@ -81,7 +69,7 @@ export interface Facts {
   readonly hooks: readonly Observed[];
   /** What that revision has and the next lacks. */
   readonly leaving: readonly Placed[];
-  /** What it made outside its manifest, as hooks or from crds/, by `keyOf`. */
+  /** What it made outside its manifest, as hooks or from crds/, by `objectKey`. */
   readonly madeAside: ReadonlySet<string>;
   /** What lies in crds/ and is no CRD. */
   readonly folderObjects: readonly Placed[];
@@ -90,9 +78,4 @@ export interface Facts {
   /** As `apps/v1/Deployment`, with what the CRDs outside the release are about to add. */
   readonly served: ReadonlySet<string>;
   readonly absentNamespaces: ReadonlySet<string>;
-}
-
-/** What makes an object the same one from revision to revision. */
-export function keyOf(id: ObjectId): string {
-  return `${groupKindOf(id)}/${id.namespace ?? ''}/${id.name}`;
 }

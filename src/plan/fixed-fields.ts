@@ -1,11 +1,8 @@
 // What is safe where the server says that a field cannot change. The server decides whether; this table decides how.
 import { get, omit } from 'lodash-es';
-import { isMatch } from 'matcher';
-import type { ObjectId } from '../findings/finding.ts';
 import { someOf } from '../findings/words.ts';
 import { groupKindOf } from '../kubernetes/group-kind.ts';
 import type { Cause, LiveMetadata, LiveObject } from '../kubernetes/live-object.ts';
-import type { ObjectGlob } from '../manifest/drops.ts';
 import type { Fields } from '../yaml/value.ts';
 import type { Observed } from './facts.ts';
 
@@ -92,13 +89,6 @@ function staysHeadless({ id, stored, wanted, live, trial }: Observed): Cause[] {
   return stays && had === 'None' && present === 'None' && !next
     ? [{ reason: '', field: 'spec.clusterIP', message: '' }]
     : [];
-}
-
-export function isNamed(globs: readonly ObjectGlob[], id: ObjectId): boolean {
-  return globs.some(
-    ({ kind, name }) =>
-      isMatch([id.kind, groupKindOf(id)], kind) && isMatch(id.name ?? '', name, { caseSensitive: true }),
-  );
 }
 
 const SERVERS_OWN = [

@@ -1,7 +1,7 @@
 // Facts in, steps out. Nothing here asks or writes anything.
-import { uniq, uniqBy } from 'lodash-es';
-import { Failure } from '../findings/failure.ts';
-import { commandLine, describe } from '../findings/words.ts';
+import { uniqBy } from 'lodash-es';
+import type { Refusal } from '../findings/refusal.ts';
+import { objectKey } from '../kubernetes/object-key.ts';
 import { changesOf, hookRunsOf, type Change, type HookRun } from './changes.ts';
 import { becomesHook } from './cures/becomes-hook.ts';
 import { duplicates } from './cures/duplicates.ts';
@@ -15,8 +15,8 @@ import { objections } from './cures/objections.ts';
 import { ownership } from './cures/ownership.ts';
 import { remake } from './cures/remake.ts';
 import { webhooks } from './cures/webhooks.ts';
-import { keyOf, type Facts } from './facts.ts';
-import type { Cure, Refusal, Step, Verdict, Warning } from './steps.ts';
+import type { Facts } from './facts.ts';
+import type { Cure, Step, Verdict, Warning } from './steps.ts';
 
 /** Their steps are executed in this order. */
 const CURES: readonly Cure[] = [
@@ -70,20 +70,8 @@ export function sortVerdicts(verdicts: readonly Verdict[]): Pick<Plan, 'steps' |
   const steps = verdicts.filter((each) => each.do !== 'refuse' && each.do !== 'warn');
   return {
     // Two bindings may need one role.
-    steps: uniqBy(steps, (step) => (step.do === 'create' ? keyOf(step.id) : step)),
+    steps: uniqBy(steps, (step) => (step.do === 'create' ? objectKey(step.id) : step)),
     refusals: verdicts.filter((each) => each.do === 'refuse'),
     warnings: verdicts.filter((each) => each.do === 'warn'),
   };
-}
-
-/** All that is in the way at once, and the one way on. */
-export function failureOf(refusals: readonly Refusal[]): Failure {
-  const problems = refusals.map(({ id, problem }) => (id ? `${describe(id)}: ${problem}` : problem));
-  const flags = uniq(refusals.flatMap((refusal) => (refusal.flags ? commandLine(refusal.flags) : [])));
-  const remedies = [
-    ...uniq(refusals.flatMap(({ remedy }) => remedy ?? [])),
-    ...(flags.length > 0 ? [`If that is meant, run the same command with: ${flags.join(' ')}`] : []),
-  ];
-  const listed = problems.length === 1 ? ` ${problems[0]}` : problems.map((problem) => `\n  ${problem}`).join('');
-  return new Failure(`refused:${listed}`, remedies.join('\n'));
 }

@@ -1,6 +1,7 @@
 // A revision that is still pending blocks every upgrade, whether its Helm is running or was killed long ago.
+import type { Refusal } from '../findings/refusal.ts';
 import { count } from '../findings/words.ts';
-import type { Refusal, Step } from './steps.ts';
+import type { Step } from './steps.ts';
 
 export interface LastRevision {
   readonly revision: number;

@@ -1,13 +1,13 @@
 // A release must fit into one Secret or ConfigMap, as gzipped JSON in base64.
 import { gzipSync } from 'node:zlib';
 import { partition } from 'lodash-es';
+import { Refused } from '../findings/refusal.ts';
 import { count } from '../findings/words.ts';
 import { isHook } from '../kubernetes/annotations.ts';
 import { isCrd } from '../kubernetes/crd.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import { toJson } from '../yaml/edit/write.ts';
 import type { Fields } from '../yaml/value.ts';
-import { failureOf } from './index.ts';
 import type { Step } from './steps.ts';
 
 type Files = ReadonlyMap<string, Buffer>;
@@ -69,5 +69,5 @@ export function withinSize(
       told: tell(`it leaves out its ${count(crds.length, 'CRD')}, which are applied apart and kept`),
     };
   const problem = 'the release would not fit into the 1 MiB of its Secret, even without its CRDs';
-  throw failureOf([{ do: 'refuse', problem, remedy: "Split the chart, or use Helm's SQL storage." }]);
+  throw new Refused([{ do: 'refuse', problem, remedy: "Split the chart, or use Helm's SQL storage." }]);
 }

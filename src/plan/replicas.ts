@@ -1,10 +1,10 @@
 // A chart that sets `replicas` beside an autoscaler would take the workload back to that count on every upgrade.
 import { get, has } from 'lodash-es';
 import type { Recorder } from '../findings/recorder.ts';
+import { Resource } from '../fixes/resource.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
-import { Resource } from '../manifest/resource.ts';
+import type { Placed } from '../manifest/placed.ts';
 import type { Fields } from '../yaml/value.ts';
-import type { Placed } from './facts.ts';
 import type { Step } from './steps.ts';
 
 export const AUTOSCALER = { apiVersion: 'autoscaling/v2', kind: 'HorizontalPodAutoscaler' };

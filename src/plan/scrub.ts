@@ -1,6 +1,6 @@
 // Charts repeat a Secret's values in other objects, and the server may quote those.
 import { sortBy, uniq } from 'lodash-es';
-import { HIDDEN } from '../manifest/secrets.ts';
+import { HIDDEN } from '../secrets/shown.ts';
 import { isFields, type Fields } from '../yaml/value.ts';
 import { asStored } from './client-patch.ts';
 import type { Facts } from './facts.ts';

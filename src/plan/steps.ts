@@ -1,6 +1,7 @@
 // A step is plain data: what to do, to which object, and why. One function prints it and another executes it.
 import type { ObjectId } from '../findings/finding.ts';
 import type { Path } from '../findings/path.ts';
+import type { Refusal } from '../findings/refusal.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 import type { Fields, Value } from '../yaml/value.ts';
 import type { CrdWrite } from './crd-write.ts';
@@ -85,17 +86,6 @@ export type Step =
   | (Told & { readonly do: 'mark-failed'; readonly revision: number })
   /** Takes back an `amend` that a killed command has left. */
   | (Told & { readonly do: 'restore'; readonly revision: number });
-
-export interface Refusal {
-  readonly do: 'refuse';
-  readonly id?: ObjectId;
-  readonly problem: string;
-  readonly remedy?: string;
-  /** With these, the same command goes on. */
-  readonly flags?: readonly string[];
-  /** The user's roles are the cause, which does not stop a preview. */
-  readonly isOfRoles?: true;
-}
 
 export interface Warning {
   readonly do: 'warn';

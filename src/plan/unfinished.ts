@@ -2,12 +2,13 @@
 // some objects are still as an earlier revision made them.
 import { groupBy, isEqual, maxBy } from 'lodash-es';
 import { count } from '../findings/words.ts';
+import { objectKey } from '../kubernetes/object-key.ts';
+import { namesRelease, type ReleaseId } from '../kubernetes/ownership.ts';
 import type { KubeObject } from '../manifest/object.ts';
+import { bodyOf, type Placed } from '../manifest/placed.ts';
 import { toJson } from '../yaml/edit/write.ts';
 import type { Fields } from '../yaml/value.ts';
 import { asStored, covers } from './client-patch.ts';
-import { keyOf, type Placed, type ReleaseId } from './facts.ts';
-import { bodyOf, namesRelease } from './marks.ts';
 import type { Amend } from './steps.ts';
 
 export interface Unfinished {
@@ -25,7 +26,7 @@ export function startingPoint({ revision, release, earlier, last, target }: Unfi
   steps: Amend[];
 } {
   const body = ({ object, id }: Placed): Fields => bodyOf(object, id);
-  const byKey = (objects: readonly Placed[]): Record<string, Placed[]> => groupBy(objects, ({ id }) => keyOf(id));
+  const byKey = (objects: readonly Placed[]): Record<string, Placed[]> => groupBy(objects, ({ id }) => objectKey(id));
   const [ofLast, ofTarget] = [byKey(last), byKey(target)];
   const isAmong = (each: Placed, others: readonly Placed[] = []): boolean =>
     others.some((other) => isEqual(body(each), body(other)));
@@ -39,7 +40,7 @@ export function startingPoint({ revision, release, earlier, last, target }: Unfi
     return chosen && !isAmong(chosen, ofLast[key]) ? [chosen] : [];
   });
   const replaced = byKey(older);
-  const objects = [...last.filter(({ id }) => !replaced[keyOf(id)]), ...older].map(({ object }) => object);
+  const objects = [...last.filter(({ id }) => !replaced[objectKey(id)]), ...older].map(({ object }) => object);
   const put = older.map((each) => ({ id: each.id, body: body(each) }));
   const why = `revision ${revision} was not finished, so Helm starts from an earlier one for ${count(put.length, 'object')}`;
   return { objects, steps: put.length > 0 ? [{ do: 'amend', revision, put, why }] : [] };

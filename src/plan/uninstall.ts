@@ -3,10 +3,10 @@ import { set } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
 import { RESOURCE_POLICY } from '../kubernetes/annotations.ts';
 import { isLiveKept } from '../kubernetes/live-object.ts';
+import { eventsOf } from '../manifest/hooks.ts';
+import { bodyOf, type Placed } from '../manifest/placed.ts';
 import { shown } from './changes.ts';
-import type { Placed } from './facts.ts';
 import { stepsOnly, type Plan } from './index.ts';
-import { bodyOf, eventsOf } from './marks.ts';
 import type { Step, Verdict } from './steps.ts';
 
 export interface Uninstalling {

@@ -9,7 +9,10 @@ import { commandsOf, PAGES, unwrapped } from '../support/docs.ts';
 import { HELMS, Sandbox } from '../support/sandbox.ts';
 
 const NEEDS_CLUSTER = /kubectl|helmfile|--kube-context|\b(?:install|upgrade) /;
-const NEEDS_CONTROLLERS = ['README.md', 'docs/deploying.md'];
+const NEEDS_CONTROLLERS = [
+  'README.md',
+  ...['deploying', 'upgrades', 'pins', 'passwords', 'pipelines'].map((page) => `docs/${page}.md`),
+];
 
 describe.each(HELMS)('%s', (helm) => {
   it.for(PAGES.filter((page) => commandsOf(page).length > 0))('%s', async (page) => {

@@ -7,8 +7,8 @@ import { marksThatStay } from '../../src/guard/marks.ts';
 import { outsidersAmong } from '../../src/guard/outsiders.ts';
 import { refusal } from '../../src/guard/refusal.ts';
 import { questionsOf, risksOf } from '../../src/guard/risks.ts';
-import { sightKey } from '../../src/guard/sight.ts';
 import { idOf } from '../../src/kubernetes/live-object.ts';
+import { objectKey } from '../../src/kubernetes/object-key.ts';
 import { Scopes } from '../../src/kubernetes/scopes.ts';
 import { objectsIn, readStream } from '../../src/manifest/stream.ts';
 import { KEEP, statefulSet } from '../support/data-objects.ts';
@@ -38,7 +38,7 @@ function verdict(before: string[], after: string[], ...more: string[]) {
   const live = [...before, ...more].map(asLive);
   const claims = live.filter(({ kind }) => kind === 'PersistentVolumeClaim');
   const losses = lossesOf(risks(before, after), {
-    objects: new Map(live.map((each) => [sightKey(idOf(each)), each])),
+    objects: new Map(live.map((each) => [objectKey(idOf(each)), each])),
     claims: new Map(['shop', 'other'].map((name) => [name, claims.filter((each) => each.metadata.namespace === name)])),
     served: new Set(),
   });

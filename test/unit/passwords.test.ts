@@ -4,7 +4,7 @@ import { compareSync, hashSync } from 'bcryptjs';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
 import { Findings } from '../../src/findings/recorder.ts';
-import { resourcesOver } from '../../src/manifest/resource.ts';
+import { resourcesOver } from '../../src/fixes/resource.ts';
 import { objectsIn, readStream, writeStream } from '../../src/manifest/stream.ts';
 import { keepPasswords, mayHaveDrawn } from '../../src/plan/passwords/index.ts';
 

@@ -4,13 +4,14 @@ import { merge } from 'lodash-es';
 import picocolors from 'picocolors';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
+import { Refused } from '../../src/findings/refusal.ts';
+import { objectKey } from '../../src/kubernetes/object-key.ts';
+import { marksOf } from '../../src/kubernetes/ownership.ts';
 import { objectsIn, readStream } from '../../src/manifest/stream.ts';
 import { formatPlan } from '../../src/output/plan.ts';
 import { amended, delivery } from '../../src/plan/amend.ts';
 import { clientPatch } from '../../src/plan/client-patch.ts';
-import { keyOf } from '../../src/plan/facts.ts';
-import { failureOf, makePlan } from '../../src/plan/index.ts';
-import { marksOf } from '../../src/plan/marks.ts';
+import { makePlan } from '../../src/plan/index.ts';
 import { clearPending, failedDescription, leftByRollback } from '../../src/plan/pending.ts';
 import { fitsIntoRelease } from '../../src/plan/release-size.ts';
 import { scrubberOf } from '../../src/plan/scrub.ts';
@@ -52,7 +53,7 @@ function factsOf(objects: any[], more: any = {}): any {
 const plan = (objects: any[], more?: object): any => makePlan(factsOf(objects, more));
 const doings = ({ steps }: any) => steps.map((step: any) => `${step.do} ${step.id?.name}`);
 const refusal = ({ refusals }: any) => {
-  const { message, remedy } = failureOf(refusals);
+  const { message, remedy } = new Refused(refusals);
   return `${message}\n${remedy}`;
 };
 
@@ -236,7 +237,7 @@ describe('an object that exists already', () => {
   const map = body('v1', 'ConfigMap', 'map');
   const existing = (metadata: object = {}) =>
     seen(map, undefined, { kind: 'open' }, { live: merge({ metadata }, map) });
-  const madeAside = new Set([keyOf(read(map).id)]);
+  const madeAside = new Set([objectKey(read(map).id)]);
 
   it('is adopted if the release made it', () =>
     expect(doings(plan([existing()], { madeAside }))).toEqual(['patch map']));

@@ -2,7 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { warnOfInstallOrder } from '../../src/engine/install-order.ts';
 import { Findings } from '../../src/findings/recorder.ts';
-import { resourcesOver } from '../../src/manifest/resource.ts';
+import { resourcesOver } from '../../src/fixes/resource.ts';
 import { objectsIn, readStream } from '../../src/manifest/stream.ts';
 import { reported } from '../support/in-process.ts';
 import { configMap, conversion, crd, object, stream, widget } from '../support/objects.ts';

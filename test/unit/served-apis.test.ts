@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { Findings } from '../../src/findings/recorder.ts';
 import type { FixContext } from '../../src/fixes/fix.ts';
 import { upgradeApis } from '../../src/fixes/repair/upgrade-apis/index.ts';
-import { resourcesOver } from '../../src/manifest/resource.ts';
+import { resourcesOver } from '../../src/fixes/resource.ts';
 import { objectsIn, readStream } from '../../src/manifest/stream.ts';
 import { object, stream } from '../support/objects.ts';
 

@@ -1,14 +1,14 @@
 import { chunk } from 'lodash-es';
 import * as v from 'valibot';
-import { REMEMBERED } from '../../config/remembered/format.ts';
 import { Failure } from '../../findings/failure.ts';
-import { understood } from '../../helm/asked-history.ts';
 import { CallingHelm } from '../../helm/calling-helm.ts';
-import { readRelease, type History } from '../../helm/history.ts';
 import { formatColumns } from '../../output/columns.ts';
 import type { Invocation } from '../../pipeline/invocation.ts';
-import { clusterOf, quickHistory } from '../../pipeline/quick-history.ts';
-import { findRecord } from '../../pipeline/remember-history.ts';
+import { understood } from '../../release/asked-history.ts';
+import { readRelease, type History } from '../../release/history.ts';
+import { clusterOf, quickHistory } from '../../release/quick-history.ts';
+import { REMEMBERED } from '../../remember/format.ts';
+import { findRecord } from '../../remember/history.ts';
 
 const RELEASES = v.array(v.object({ name: v.string(), namespace: v.string(), revision: v.string() }));
 /** Each has its revisions read side by side. */

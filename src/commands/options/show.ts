@@ -1,14 +1,14 @@
-import { printRecord } from '../../config/remembered/print.ts';
-import { NOTHING } from '../../config/remembered/format.ts';
 import { UsageFailure, Failure } from '../../findings/failure.ts';
 import { didYouMean } from '../../findings/nearest.ts';
 import { CallingHelm } from '../../helm/calling-helm.ts';
 import { HelmCommandLine, HOME_FLAGS, PLACE_FLAGS } from '../../helm/command-line.ts';
-import { readRelease } from '../../helm/history.ts';
 import { askVersion, helmProgram, majorOf } from '../../helm/version.ts';
 import type { Invocation } from '../../pipeline/invocation.ts';
-import { clusterOf, quickHistory } from '../../pipeline/quick-history.ts';
-import { findRecord } from '../../pipeline/remember-history.ts';
+import { readRelease } from '../../release/history.ts';
+import { clusterOf, quickHistory } from '../../release/quick-history.ts';
+import { NOTHING } from '../../remember/format.ts';
+import { findRecord } from '../../remember/history.ts';
+import { printRecord } from '../../remember/print.ts';
 import { listReleases } from './list.ts';
 
 const HELM_FLAGS = [...PLACE_FLAGS, ...HOME_FLAGS, 'debug'];

@@ -1,7 +1,7 @@
 // --kustomize, --patch-file and --patch, read and checked before any manifest is.
-import { setOnInput, type PatchOptions, type Step } from '../../fixes/customise/apply-patches/options.ts';
 import { UsageFailure } from '../../findings/failure.ts';
 import type { Path } from '../../findings/path.ts';
+import { setOnInput, type PatchOptions, type Step } from '../../fixes/customise/apply-patches/options.ts';
 import type { Item, Options } from '../options.ts';
 import { withinText } from './documents.ts';
 import { readLoose } from './entries.ts';

@@ -1,8 +1,8 @@
+import { describe } from '../../findings/words.ts';
 import type { Aimed } from '../../fixes/customise/apply-patches/options.ts';
+import type { TextPattern } from '../../fixes/shared/targets.ts';
 import { groupOf } from '../../kubernetes/group-kind.ts';
 import { parseSelector, type Requirement } from '../../kubernetes/selector-text.ts';
-import type { TextPattern } from '../../manifest/targets.ts';
-import { describe } from '../../findings/words.ts';
 import type { Given } from './given.ts';
 
 export type Aim = Pick<Aimed, 'target' | 'sought'>;

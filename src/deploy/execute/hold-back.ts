@@ -6,8 +6,8 @@ import { describe, someOf } from '../../findings/words.ts';
 import { groupKindOf } from '../../kubernetes/group-kind.ts';
 import { SERVICE_CLIENTS } from '../../kubernetes/kinds.ts';
 import { HELM_MANAGER } from '../../kubernetes/live-object.ts';
+import { objectKey } from '../../kubernetes/object-key.ts';
 import type { Plan } from '../../plan/index.ts';
-import { keyOf } from '../../plan/facts.ts';
 import type { HoldBack } from '../../plan/steps.ts';
 import type { Job } from '../place.ts';
 
@@ -30,7 +30,8 @@ export async function addHeldBack(held: readonly HoldBack[], plan: Plan, making:
   const hasFailed = (): boolean => making.isOver();
   // Helm has run its first hooks once it writes an object.
   const written = plan.changes.filter(
-    ({ id, action }) => action === 'create' && !plan.steps.some((step) => step.id && keyOf(step.id) === keyOf(id)),
+    ({ id, action }) =>
+      action === 'create' && !plan.steps.some((step) => step.id && objectKey(step.id) === objectKey(id)),
   );
   const clients = written.filter(({ id }) => SERVICE_CLIENTS.has(groupKindOf(id)));
   const signs = clients.length > 0 ? clients : written.slice(0, 1);

@@ -6,7 +6,7 @@ import { attempt, get, isError } from 'lodash-es';
 import { unlessForbidden } from '../../cluster/client.ts';
 import { Failure } from '../../findings/failure.ts';
 import type { ObjectId } from '../../findings/finding.ts';
-import { keyOf } from '../../plan/facts.ts';
+import { objectKey } from '../../kubernetes/object-key.ts';
 import type { Replace } from '../../plan/steps.ts';
 import type { Job } from '../place.ts';
 
@@ -14,7 +14,7 @@ const SECRET = { apiVersion: 'v1', kind: 'Secret' };
 const OWNER = 'helm-fixup';
 
 function idFor({ id }: Replace, { release }: Job): ObjectId & { name: string; namespace: string } {
-  const digest = createHash('sha256').update(keyOf(id)).digest('hex').slice(0, 10);
+  const digest = createHash('sha256').update(objectKey(id)).digest('hex').slice(0, 10);
   return { ...SECRET, namespace: release.namespace, name: `${OWNER}.step.v1.${release.name}.${digest}` };
 }
 

@@ -32,5 +32,6 @@ export interface CustomiseOptions extends ImageOptions {
   readonly labels: ReadonlyMap<string, string>;
   readonly annotations: ReadonlyMap<string, string>;
   readonly podDefaults: Fields | undefined;
-  readonly podSecurity: 'restricted' | 'privileged' | undefined;
+  readonly podSecurity: 'restricted' | 'openshift' | 'privileged' | undefined;
+  readonly checksums: boolean;
 }

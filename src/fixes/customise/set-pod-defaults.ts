@@ -1,11 +1,11 @@
 import { OPERATOR_PODS } from '../../kubernetes/operator-pods.ts';
 import { EVERY_CONTAINER } from '../../kubernetes/pod-lists.ts';
-import { InstalledJobs } from '../../manifest/installed-jobs.ts';
-import { withoutExcepted } from '../../manifest/pod-defaults/except.ts';
-import { fillPods } from '../../manifest/pod-defaults/index.ts';
-import { containersOf, type Container } from '../../manifest/pod-defaults/pod.ts';
 import type { Fields } from '../../yaml/value.ts';
 import type { Fix } from '../fix.ts';
+import { InstalledJobs } from '../shared/installed-jobs.ts';
+import { withoutExcepted } from '../shared/pod-defaults/except.ts';
+import { fillPods } from '../shared/pod-defaults/index.ts';
+import { containersOf, type Container } from '../shared/pod-defaults/pod.ts';
 
 export const setPodDefaults: Fix = {
   name: 'set-pod-defaults',

@@ -1,5 +1,5 @@
 import { CONVERSION_CLIENT, DUMMY_CA_BUNDLE, isCrd, V1BETA1_CONVERSION_CLIENT } from '../../kubernetes/crd.ts';
-import { isGiven } from '../../manifest/given.ts';
+import { isGiven } from '../../manifest/patched.ts';
 import type { Fix } from '../fix.ts';
 
 export const dropDummyCa: Fix = {

@@ -1,8 +1,7 @@
 import { commandLine } from '../../findings/words.ts';
-import { isNamedBy } from '../../manifest/drops.ts';
-import type { Resource } from '../../manifest/resource.ts';
-import { HIDDEN, mayShow } from '../../manifest/secrets.ts';
+import { HIDDEN, mayShow } from '../../secrets/shown.ts';
 import type { Fix } from '../fix.ts';
+import type { Resource } from '../resource.ts';
 
 /** The API server sets this one itself, and Helm the other. */
 const AUTOMATIC_LABELS = ['kubernetes.io/metadata.name', 'app.kubernetes.io/managed-by'];
@@ -12,7 +11,7 @@ export const dropNamespace: Fix = {
   run(resources, { options, namespace }) {
     for (const resource of resources.filter(({ groupKind }) => groupKind === 'Namespace')) {
       const name = options.dropNamespace ? namespace.required() : namespace.name;
-      if (name === undefined || resource.id.name !== name || isNamedBy(options.drops, resource)) continue;
+      if (name === undefined || resource.id.name !== name || resource.isNamedBy(options.drops)) continue;
       if (options.dropNamespace) {
         resource.drop("left out the release's own Namespace");
         warnOfLostLabels(resource, name);

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { omit } from 'lodash-es';
 import { isHook } from '../../kubernetes/annotations.ts';
-import type { Resource } from '../../manifest/resource.ts';
-import { isFromCrdsFolder } from '../../manifest/stream.ts';
+import { objectKey } from '../../kubernetes/object-key.ts';
 import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
+import { isFromCrdsFolder } from '../../manifest/stream.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
 import type { Fix } from '../fix.ts';
+import type { Resource } from '../resource.ts';
 
 const LEFT_OUT = 'left out the second copy of an object';
 
@@ -16,10 +17,10 @@ export const dropRepeatedObjects: Fix = {
   run(resources, { scopes, namespace }) {
     const firsts = new Map<string, Resource>();
     for (const resource of resources) {
-      const { id, groupKind, source = '' } = resource;
+      const { id, source = '' } = resource;
       // Helm runs hooks one by one, each in place of the last of its name. It passes over a file in crds/ that is live.
       if (id.name === undefined || isHook(resource) || isFromCrdsFolder(source)) continue;
-      const key = JSON.stringify([groupKind, scopes.effectiveNamespace(id, namespace.name), id.name]);
+      const key = objectKey({ ...id, namespace: scopes.effectiveNamespace(id, namespace.name) });
       const first = firsts.get(key);
       if (!first) {
         firsts.set(key, resource);

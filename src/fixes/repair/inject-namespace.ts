@@ -1,7 +1,7 @@
 import { EACH, type Path } from '../../findings/path.ts';
 import { CLUSTER_ROLE_BINDING, SERVICE_CLIENTS } from '../../kubernetes/kinds.ts';
-import type { Resource } from '../../manifest/resource.ts';
 import type { Fix, FixContext } from '../fix.ts';
+import type { Resource } from '../resource.ts';
 
 export const injectNamespace: Fix = {
   name: 'inject-namespace',

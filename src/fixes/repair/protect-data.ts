@@ -1,6 +1,6 @@
 import { DATA_KINDS } from '../../kubernetes/kinds.ts';
-import { markKeep, ownsItsClaims, retainClaims } from '../../manifest/keep.ts';
 import type { Fix } from '../fix.ts';
+import { markKeep, ownsItsClaims, retainClaims } from '../shared/keep.ts';
 
 export const protectData: Fix = {
   name: 'protect-data',

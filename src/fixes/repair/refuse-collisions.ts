@@ -1,7 +1,8 @@
 import { describe } from '../../findings/words.ts';
 import { isHook } from '../../kubernetes/annotations.ts';
-import type { Resource } from '../../manifest/resource.ts';
+import { objectKey } from '../../kubernetes/object-key.ts';
 import type { Fix } from '../fix.ts';
+import type { Resource } from '../resource.ts';
 
 /** Stops the run at two objects that a move has made one. Two that came in as one are the chart's business. */
 export const refuseCollisions: Fix = {
@@ -15,9 +16,9 @@ export const refuseCollisions: Fix = {
         namespace: scopes.effectiveNamespace({ ...id, namespace: original.namespace }, namespace.name),
       });
     for (const resource of resources) {
-      const { id, groupKind } = resource;
+      const { id } = resource;
       if (id.name === undefined) continue;
-      const key = JSON.stringify([groupKind, scopes.effectiveNamespace(id, namespace.name), id.name, isHook(resource)]);
+      const key = `${objectKey({ ...id, namespace: scopes.effectiveNamespace(id, namespace.name) })} ${isHook(resource)}`;
       const other = seen.get(key);
       seen.set(key, resource);
       if (!other || cameAs(other) === cameAs(resource)) continue;

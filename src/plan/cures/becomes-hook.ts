@@ -1,11 +1,11 @@
 // Helm runs a hook, and then deletes the object of that name as one that has left the release.
-import { keyOf } from '../facts.ts';
-import { eventsOf, listIn } from '../marks.ts';
+import { objectKey } from '../../kubernetes/object-key.ts';
+import { eventsOf, listIn } from '../../manifest/hooks.ts';
 import type { Cure, Step } from '../steps.ts';
 
 export const becomesHook: Cure = ({ leaving, hooks, revision, verb, consent }) =>
   leaving.flatMap(({ id, live }): Step[] => {
-    const hook = hooks.find((each) => keyOf(each.id) === keyOf(id))?.object;
+    const hook = hooks.find((each) => objectKey(each.id) === objectKey(id))?.object;
     if (!hook || !live || !revision) return [];
     const steps: Step[] = [
       {

@@ -1,13 +1,13 @@
 // What the next revision lacks, where Helm alone would do the wrong thing with it.
 import { holdsData } from '../../guard/holds-data.ts';
 import { isLiveKept } from '../../kubernetes/live-object.ts';
-import { keyOf } from '../facts.ts';
-import { belongsTo } from '../marks.ts';
+import { objectKey } from '../../kubernetes/object-key.ts';
+import { belongsTo } from '../../kubernetes/ownership.ts';
 import type { Cure, Step } from '../steps.ts';
 
 export const leftBehind: Cure = ({ leaving, hooks, crds, revision, verb, release }) =>
   leaving.flatMap(({ id, object, live }): Step[] => {
-    if (!live || !revision || isLiveKept(live) || hooks.some((hook) => keyOf(hook.id) === keyOf(id))) return [];
+    if (!live || !revision || isLiveKept(live) || hooks.some((hook) => objectKey(hook.id) === objectKey(id))) return [];
     if (verb === 'rollback' && holdsData(object))
       return [
         {
@@ -19,7 +19,7 @@ export const leftBehind: Cure = ({ leaving, hooks, crds, revision, verb, release
         },
       ];
     // An install that takes up a failed one does not look at what that one made.
-    const isAppliedApart = crds.some((crd) => keyOf({ ...crd.id, namespace: undefined }) === keyOf(id));
+    const isAppliedApart = crds.some((crd) => objectKey({ ...crd.id, namespace: undefined }) === objectKey(id));
     if (verb === 'install' && belongsTo(live, release) && !isAppliedApart)
       return [
         {

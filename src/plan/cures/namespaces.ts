@@ -1,6 +1,6 @@
 // The namespaces that a release needs. Helm would find one missing only halfway through its writes.
 import { describe, someOf } from '../../findings/words.ts';
-import type { Placed } from '../facts.ts';
+import type { Placed } from '../../manifest/placed.ts';
 import type { Cure, Verdict } from '../steps.ts';
 
 export const namespaces: Cure = ({ objects, hooks, folderObjects, absentNamespaces, release, consent, verb }) =>

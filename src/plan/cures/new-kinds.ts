@@ -1,6 +1,7 @@
 // Helm looks up every kind before it creates anything, so a CRD among the templates must be there ahead of its objects.
 import { definedKind, isCrd } from '../../kubernetes/crd.ts';
-import { belongsTo, bodyOf } from '../marks.ts';
+import { belongsTo } from '../../kubernetes/ownership.ts';
+import { bodyOf } from '../../manifest/placed.ts';
 import type { Cure, Verdict } from '../steps.ts';
 
 export const newKinds: Cure = ({ objects, folderObjects, served, release, consent }) => {

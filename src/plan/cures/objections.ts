@@ -1,9 +1,10 @@
 // What the server holds against an object, and no step cures.
 import { groupBy } from 'lodash-es';
+import type { Refusal } from '../../findings/refusal.ts';
 import { someOf } from '../../findings/words.ts';
 import type { Cause } from '../../kubernetes/live-object.ts';
 import type { Observed } from '../facts.ts';
-import type { Cure, Refusal } from '../steps.ts';
+import type { Cure } from '../steps.ts';
 
 const MAX_MESSAGE = 300;
 const CORRECT = "Correct it through the chart's values, or with --patch.";

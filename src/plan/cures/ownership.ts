@@ -3,9 +3,11 @@ import { merge, pick } from 'lodash-es';
 import { HOOK, RESOURCE_POLICY } from '../../kubernetes/annotations.ts';
 import { isCrd } from '../../kubernetes/crd.ts';
 import { HELM_MANAGER, OUR_MANAGER } from '../../kubernetes/live-object.ts';
+import { objectKey } from '../../kubernetes/object-key.ts';
+import { belongsTo, namesRelease, ownerOf, marksOf } from '../../kubernetes/ownership.ts';
 import { isBuiltIn } from '../../kubernetes/scopes.ts';
-import { keyOf, type Facts, type Placed } from '../facts.ts';
-import { belongsTo, marksOf, namesRelease, ownerOf } from '../marks.ts';
+import type { Placed } from '../../manifest/placed.ts';
+import type { Facts } from '../facts.ts';
 import type { Cure, Verdict } from '../steps.ts';
 
 /** A release does not store its subcharts' crds/, so a CRD that Helm wrote for no release counts too. */
@@ -17,7 +19,7 @@ export function wasMadeAside(
   const isByHelm = live.metadata.managedFields?.some(
     ({ manager }) => manager === HELM_MANAGER || manager === OUR_MANAGER,
   );
-  return madeAside.has(keyOf(id)) || (isCrd(object) && isByHelm === true);
+  return madeAside.has(objectKey(id)) || (isCrd(object) && isByHelm === true);
 }
 
 export const ownership: Cure = (facts) =>

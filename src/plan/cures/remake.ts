@@ -1,13 +1,15 @@
 // A fixed field of something that is no workload: make it anew where it has no state, and refuse where it has.
 import { get, merge, omit, pick, set } from 'lodash-es';
+import { isNamedBy } from '../../findings/globs.ts';
+import type { Refusal } from '../../findings/refusal.ts';
 import { holdsData, holdsKeys } from '../../guard/holds-data.ts';
 import type { LiveObject } from '../../kubernetes/live-object.ts';
 import { toJson } from '../../yaml/edit/write.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
 import { asStored, covers } from '../client-patch.ts';
 import type { Facts, Observed } from '../facts.ts';
-import { inheritedMetadata, isNamed, obstacleOf } from '../fixed-fields.ts';
-import type { Cure, Refusal, Step, Verdict } from '../steps.ts';
+import { inheritedMetadata, obstacleOf } from '../fixed-fields.ts';
+import type { Cure, Step, Verdict } from '../steps.ts';
 
 export const remake: Cure = (facts) =>
   facts.objects.flatMap((observed): Verdict[] => {
@@ -16,7 +18,7 @@ export const remake: Cure = (facts) =>
     if (!obstacle) return [];
     const { live, reason, way, risk } = obstacle;
     if (way !== 'hand-over' && holdsData(object)) return [keepLiveValues(observed, live, reason)];
-    if (risk && !isNamed(facts.consent.recreate, id)) {
+    if (risk && !isNamedBy(facts.consent.recreate, id)) {
       const problem = `${reason}, and if it is made anew ${risk}`;
       return [{ do: 'refuse', id, problem, flags: ['--recreate', `${id.kind}/${id.name}`] }];
     }

@@ -1,10 +1,10 @@
 // Keeps the passwords that a chart draws at random. Two renders tell what is random; the release tells what it was.
 import { memoize, once, uniq } from 'lodash-es';
 import type { ObjectId } from '../../findings/finding.ts';
+import type { Resource } from '../../fixes/resource.ts';
 import { isCrd } from '../../kubernetes/crd.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import type { Reader } from '../../manifest/reader.ts';
-import type { Resource } from '../../manifest/resource.ts';
 import { certificatesAmong } from './certificates.ts';
 import { steadyChecksum } from './checksums.ts';
 import { holesOf, overlap, rootsOf, type Draw } from './draws.ts';

@@ -2,7 +2,7 @@
 import type { Path } from '../../findings/path.ts';
 import { isCrd } from '../../kubernetes/crd.ts';
 import type { Reader } from '../../manifest/reader.ts';
-import { isSecretData } from '../../manifest/secrets.ts';
+import { isSecretData } from '../../secrets/shown.ts';
 import { bytesOf, fromBase64 } from './encodings.ts';
 
 export interface Place {

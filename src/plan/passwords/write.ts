@@ -1,7 +1,7 @@
 import { groupBy } from 'lodash-es';
 import { someOf } from '../../findings/words.ts';
+import type { Resource } from '../../fixes/resource.ts';
 import type { Reader } from '../../manifest/reader.ts';
-import type { Resource } from '../../manifest/resource.ts';
 import type { Replacement } from '../../yaml/edit/edit.ts';
 import type { Draw, Template } from './draws.ts';
 import { BASE64, textOf } from './encodings.ts';

@@ -1,8 +1,16 @@
 // Copies of entries that are written with their own text at another place in the document.
 import type { Document } from '../document.ts';
 import { columnOf, lineEnd } from '../read/extents.ts';
-import { Collection, duplicate, isPlaced } from '../tree.ts';
-import type { Comments, Entry, Node, Placed, Span } from '../tree.ts';
+import {
+  Collection,
+  duplicate,
+  isPlaced,
+  type Comments,
+  type Entry,
+  type Node,
+  type Placed,
+  type Span,
+} from '../tree.ts';
 import { commentLines, headStart, ownsLine, strayComments, tailEnd } from './comments.ts';
 
 const COMMENT = /(?:[ \t]+[&!]\S*)*([ \t]*#[^\r\n]*)/y;

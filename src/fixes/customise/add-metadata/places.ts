@@ -3,8 +3,8 @@ import type { Path } from '../../../findings/path.ts';
 import { BY_CONVENTION, OPERATOR_PODS, SIGNS_OF_PODS } from '../../../kubernetes/operator-pods.ts';
 import { isPolicy } from '../../../kubernetes/pod-specs.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
-import { podMetadataOf, podSpecsIn } from '../../../manifest/pod-specs.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
+import { podMetadataOf, podSpecsIn } from '../../shared/pod-specs.ts';
 import { labelsAt } from './selectors.ts';
 
 /** A map that is undefined is not needed there, and one that is `unreachable` is needed and has no known field. */

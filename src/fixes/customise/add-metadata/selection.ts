@@ -4,7 +4,7 @@ import { formatPath, type Path } from '../../../findings/path.ts';
 import { describe } from '../../../findings/words.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import { meets, type Requirement } from '../../../kubernetes/selector-text.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import type { Place } from './places.ts';
 import { labelsAt, selectorsIn, type Labels } from './selectors.ts';
 

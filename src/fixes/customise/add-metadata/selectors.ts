@@ -5,7 +5,7 @@ import { DESCRIBING_KEY, isPolicy } from '../../../kubernetes/pod-specs.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import type { Requirement } from '../../../kubernetes/selector-text.ts';
 import { selectorsOf, type LabelPlace } from '../../../kubernetes/selectors.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 
 export type Labels = ReadonlyMap<string, string>;
 

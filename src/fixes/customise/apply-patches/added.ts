@@ -2,9 +2,9 @@
 import { isMatch } from 'lodash-es';
 import { Failure } from '../../../findings/failure.ts';
 import { describe } from '../../../findings/words.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import type { Fields } from '../../../yaml/value.ts';
 import type { FixContext } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
 import type { ResourceFile } from './options.ts';
 import { identityOf } from './renames.ts';
 import { quoteKeys } from './word-keys.ts';

@@ -1,8 +1,8 @@
 import { isEqual } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
-import type { Resource } from '../../../manifest/resource.ts';
-import type { TargetIndex } from '../../../manifest/targets.ts';
 import { isFields, type Value } from '../../../yaml/value.ts';
+import type { Resource } from '../../resource.ts';
+import type { TargetIndex } from '../../shared/targets.ts';
 
 /** Makes every edit of this fix, at the narrowest paths, so that findings name what changed. */
 export class Editor {

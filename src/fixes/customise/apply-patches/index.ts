@@ -1,7 +1,7 @@
 import { appliesTo } from '../../../kubernetes/label-paths.ts';
-import type { Resource } from '../../../manifest/resource.ts';
-import { TargetIndex, type IdHistory } from '../../../manifest/targets.ts';
 import type { Fix, FixContext } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
+import { TargetIndex, type IdHistory } from '../../shared/targets.ts';
 import { AddedObjects } from './added.ts';
 import { Editor } from './editor.ts';
 import { placesOf } from './field-paths.ts';

@@ -2,11 +2,11 @@
 // JSON Patch of the same kustomization was written for kustomize's order, so it is read in that.
 import { isObject } from 'lodash-es';
 import type { Schema } from '../../../kubernetes/schemas/index.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import { arrangedLike } from '../../../patch/item-order.ts';
 import { pointersOf, pointerTo, type Operation } from '../../../patch/json-patch.ts';
 import { strategicMerge } from '../../../patch/strategic-merge.ts';
 import type { Fields, Value } from '../../../yaml/value.ts';
+import type { Resource } from '../../resource.ts';
 import { stepsIn, type PatchSet } from './options.ts';
 
 const INDEXED = /\/\d+(?:\/|$)/;

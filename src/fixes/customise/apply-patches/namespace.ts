@@ -2,8 +2,8 @@
 import { Failure } from '../../../findings/failure.ts';
 import { EACH, type Path } from '../../../findings/path.ts';
 import { SERVICE_CLIENTS } from '../../../kubernetes/kinds.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import type { FixContext } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
 import type { Editor } from './editor.ts';
 import type { NamespaceStep } from './options.ts';
 

@@ -1,8 +1,8 @@
 import type { Path } from '../../../findings/path.ts';
 import type { FieldSpec } from '../../../kubernetes/label-paths.ts';
-import type { Target, TextPattern } from '../../../manifest/targets.ts';
 import type { Operation } from '../../../patch/json-patch.ts';
 import type { Fields } from '../../../yaml/value.ts';
+import type { Target, TextPattern } from '../../shared/targets.ts';
 
 /** Where something was written. Paths start at that thing. */
 export interface Origin {

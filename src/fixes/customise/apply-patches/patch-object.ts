@@ -1,19 +1,19 @@
 // One patch on one object. Only the parts of the object that the patch names are parsed.
 import { isEqual, mapValues, omit } from 'lodash-es';
 import { endsWith, type Path } from '../../../findings/path.ts';
+import { FILENAME_MARKER } from '../../../kubernetes/origin.ts';
 import { removedApi } from '../../../kubernetes/removed-apis.ts';
 import { builtInSchema, type Schema } from '../../../kubernetes/schemas/index.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
-import type { Resource } from '../../../manifest/resource.ts';
-import { shownValue } from '../../../manifest/secrets.ts';
 import { isDirective } from '../../../patch/directives.ts';
 import { PatchFault } from '../../../patch/fault.ts';
 import { applyOperations, pointersOf, tokensOf, type Copied } from '../../../patch/json-patch.ts';
 import { strategicMerge, type ScalarRule } from '../../../patch/strategic-merge.ts';
-import { FILENAME_MARKER } from '../../../kubernetes/origin.ts';
+import { shownValue } from '../../../secrets/shown.ts';
 import { toJson } from '../../../yaml/edit/write.ts';
 import { nodeAt } from '../../../yaml/tree.ts';
 import { isFields, type Fields, type Value } from '../../../yaml/value.ts';
+import type { Resource } from '../../resource.ts';
 import type { Editor } from './editor.ts';
 import type { KustomizeView } from './kustomize-view.ts';
 import type { MergeStep, OperationsStep, Origin } from './options.ts';

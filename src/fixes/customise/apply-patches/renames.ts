@@ -6,8 +6,8 @@ import { describe } from '../../../findings/words.ts';
 import { isHook } from '../../../kubernetes/annotations.ts';
 import { groupKindOf } from '../../../kubernetes/group-kind.ts';
 import { nameReferencesIn, type NameReference } from '../../../kubernetes/name-references.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import type { FixContext } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
 import type { Editor } from './editor.ts';
 import { placesOf } from './field-paths.ts';
 

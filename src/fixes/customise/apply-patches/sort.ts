@@ -1,7 +1,7 @@
 // A kustomization's `sortOptions`. Helm 3 makes the objects in the order in which a post-renderer prints them.
 import { sortBy } from 'lodash-es';
 import { groupOf } from '../../../kubernetes/group-kind.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import type { SortOrder } from './options.ts';
 
 /** `resources` are in the order of the entries that brought them. In kustomize's legacy order, what is absent comes last. */

@@ -2,9 +2,9 @@ import { distance } from 'fastest-levenshtein';
 import { sortBy, uniq } from 'lodash-es';
 import { Failure } from '../../../findings/failure.ts';
 import { describe } from '../../../findings/words.ts';
-import type { Resource } from '../../../manifest/resource.ts';
-import { fits, isOfType, type Target, type TextPattern } from '../../../manifest/targets.ts';
 import type { FixContext } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
+import { fits, isOfType, type Target, type TextPattern } from '../../shared/targets.ts';
 import type { Aimed } from './options.ts';
 
 const LISTED = 3;

@@ -1,11 +1,11 @@
 // Kubernetes reads the unquoted key `on` as "true", and `0755` as "493". In the user's own text a key is what it spells.
 import { isObject, memoize } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import { pointersOf, tokensOf } from '../../../patch/json-patch.ts';
 import { isMisreadKey } from '../../../yaml/go-scalars.ts';
 import { entryAt } from '../../../yaml/tree.ts';
 import type { Value } from '../../../yaml/value.ts';
+import type { Resource } from '../../resource.ts';
 import type { MergeStep, OperationsStep } from './options.ts';
 
 const misreadKeysOf = memoize((step: MergeStep | OperationsStep): string[] => {

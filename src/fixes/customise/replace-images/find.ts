@@ -6,7 +6,7 @@ import { INJECTED_IMAGE, parseImage } from '../../../kubernetes/images.ts';
 import { DESCRIBING_KEY, isPolicy, POD_SPECS } from '../../../kubernetes/pod-specs.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import type { Reader } from '../../../manifest/reader.ts';
-import { isSecretData, mayShow } from '../../../manifest/secrets.ts';
+import { isSecretData, mayShow } from '../../../secrets/shown.ts';
 import { mentionsInSecret, mentionsInSecretText } from './in-secret.ts';
 import { mentionsInText } from './in-text.ts';
 import { namesImage, type Mention } from './mention.ts';

@@ -2,7 +2,7 @@
 import type { Path } from '../../../findings/path.ts';
 import { hostOf, looksLikeRegistry, type ImageReference } from '../../../kubernetes/images.ts';
 import type { Reader } from '../../../manifest/reader.ts';
-import { decodedAt, secretEntries } from '../../../manifest/secrets/encoded.ts';
+import { decodedAt, secretEntries } from '../../../secrets/encoded.ts';
 import { mentionsInText, VERSION } from './in-text.ts';
 import { namesImage, type Mention } from './mention.ts';
 

@@ -11,9 +11,9 @@ import {
   parseImage,
   type ImageReference,
 } from '../../../kubernetes/images.ts';
-import { InstalledJobs } from '../../../manifest/installed-jobs.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import type { Fix } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
+import { InstalledJobs } from '../../shared/installed-jobs.ts';
 import { OLD_HOST, type ImageOptions, type ImageRule } from '../options.ts';
 import { mentionsIn } from './find.ts';
 import { warnOfLeftovers } from './leftovers.ts';

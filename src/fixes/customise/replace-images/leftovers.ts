@@ -2,7 +2,7 @@
 import { groupBy, uniq } from 'lodash-es';
 import { commandLine, someOf } from '../../../findings/words.ts';
 import { formatImage, fullName } from '../../../kubernetes/images.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import type { Mention } from './mention.ts';
 
 const BY_HAND = "change it with the chart's values or a --patch.";

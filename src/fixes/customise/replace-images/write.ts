@@ -1,8 +1,8 @@
 import { groupBy } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { formatImage, fullName, splitImage, type ImageReference } from '../../../kubernetes/images.ts';
-import type { Resource } from '../../../manifest/resource.ts';
-import { rewriteEncoded } from '../../../manifest/secrets/encoded.ts';
+import type { Resource } from '../../resource.ts';
+import { rewriteEncoded } from '../../shared/rewrite-encoded.ts';
 import type { Mention, Parts } from './mention.ts';
 
 export interface Change {

@@ -2,10 +2,10 @@
 import { escapeRegExp } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { commandLine } from '../../../findings/words.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import { pointerTo } from '../../../patch/json-patch.ts';
 import { toJson } from '../../../yaml/edit/write.ts';
 import type { Fields, Value } from '../../../yaml/value.ts';
+import type { Resource } from '../../resource.ts';
 
 export function offerException({ id }: Resource): string {
   return commandLine(['--except', `${id.kind}/${id.name ?? '*'}`]);

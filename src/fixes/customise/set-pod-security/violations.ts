@@ -2,8 +2,8 @@
 import type { Path } from '../../../findings/path.ts';
 import { PROBES } from '../../../kubernetes/pod-lists.ts';
 import { APP_ARMOR_ANNOTATION, HOST_NAMESPACES, RESTRICTED } from '../../../kubernetes/pod-security.ts';
-import { containersOf, listAt, valueAt } from '../../../manifest/pod-defaults/pod.ts';
 import { isFields, type Fields, type Value } from '../../../yaml/value.ts';
+import { containersOf, listAt, valueAt } from '../../shared/pod-defaults/pod.ts';
 
 /** The user of the distroless images. Any other than 0 would do. */
 export const SOME_USER = 65532;

@@ -1,8 +1,8 @@
 // cert-manager injects no CA where its annotation says `name` and not `namespace/name`.
 import { CA_INJECTION } from '../../../kubernetes/annotations.ts';
 import { isSubdomain } from '../../../kubernetes/names.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import type { FixContext } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
 import { CORRECT_IT, replaceFaulty } from './repairs.ts';
 
 const ANNOTATIONS = ['metadata', 'annotations'];

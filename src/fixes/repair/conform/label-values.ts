@@ -5,7 +5,7 @@ import { isCrd } from '../../../kubernetes/crd.ts';
 import { isLabelValue } from '../../../kubernetes/names.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import { selectorsOf, valueHoldersOf } from '../../../kubernetes/selectors.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import { CORRECT_IT, replaceFaulty } from './repairs.ts';
 
 const MAX_LENGTH = 63;

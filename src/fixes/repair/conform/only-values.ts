@@ -2,7 +2,7 @@
 import type { Path } from '../../../findings/path.ts';
 import type { Schema } from '../../../kubernetes/schemas/schema.ts';
 import { ONLY_VALUES } from '../../../kubernetes/schemas/validation.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import { refuseUsersOwn, replaceFaulty } from './repairs.ts';
 
 /** For the value of a built-in type that stands at `base`. */

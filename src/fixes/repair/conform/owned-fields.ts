@@ -1,7 +1,7 @@
 // Fields that a controller fills in. A chart that states them conflicts with it on the next server-side apply.
 import { DUMMY_CA_BUNDLE, isCrd } from '../../../kubernetes/crd.ts';
 import { SERVICE_CLIENTS } from '../../../kubernetes/kinds.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import { removeFaulty } from './repairs.ts';
 
 const CLUSTER_ROLE = 'ClusterRole.rbac.authorization.k8s.io';

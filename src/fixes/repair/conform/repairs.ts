@@ -1,8 +1,8 @@
 // How --conform edits: each repair is a change and a warning, and none undoes a patch of the user's.
 import type { Path } from '../../../findings/path.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import type { Value } from '../../../yaml/value.ts';
 import type { FixContext } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
 import type { SchemaSource } from './schema-sources.ts';
 import { isUsersOwn } from './users-own.ts';
 

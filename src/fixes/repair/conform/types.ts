@@ -1,11 +1,11 @@
 // A value of another type than its field's.
 import type { Path } from '../../../findings/path.ts';
 import type { Schema, SchemaType } from '../../../kubernetes/schemas/schema.ts';
-import type { Resource } from '../../../manifest/resource.ts';
-import { mayShow } from '../../../manifest/secrets.ts';
+import { mayShow } from '../../../secrets/shown.ts';
 import { resolvePlain } from '../../../yaml/go-scalars.ts';
 import { primitiveOf } from '../../../yaml/scalar.ts';
 import type { Node } from '../../../yaml/tree.ts';
+import type { Resource } from '../../resource.ts';
 import { CORRECT_IT, removeFaulty, replaceFaulty } from './repairs.ts';
 
 export type ValueType = SchemaType | 'null';

@@ -3,8 +3,8 @@ import type { Path } from '../../../findings/path.ts';
 import { CA_INJECTION } from '../../../kubernetes/annotations.ts';
 import { DUMMY_CA_BUNDLE } from '../../../kubernetes/crd.ts';
 import { SERVICE_CLIENTS } from '../../../kubernetes/kinds.ts';
-import type { Resource } from '../../../manifest/resource.ts';
-import { decodedAt, secretEntries } from '../../../manifest/secrets/encoded.ts';
+import { decodedAt, secretEntries } from '../../../secrets/encoded.ts';
+import type { Resource } from '../../resource.ts';
 import { mentionsIn, type Moves } from './mentions.ts';
 
 const CERTIFICATE_KEY = /(?:\.crt|cert(?:\.pem)?|crt\.pem)$/i;

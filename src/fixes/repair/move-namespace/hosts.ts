@@ -1,5 +1,5 @@
 // Whether `name.OLD` stands as a host. The same two words can be a Java package, a file or a table.
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import { matchAt, type Mention } from './mentions.ts';
 import { nameOfValue } from './names.ts';
 

@@ -1,9 +1,10 @@
 import { once } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { isCrd } from '../../../kubernetes/crd.ts';
-import type { Resource } from '../../../manifest/resource.ts';
-import { decodedAt, rewriteEncoded, secretEntries } from '../../../manifest/secrets/encoded.ts';
+import { decodedAt, secretEntries } from '../../../secrets/encoded.ts';
 import type { Fix } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
+import { rewriteEncoded } from '../../shared/rewrite-encoded.ts';
 import { certifiedServices, warnOfEncoded } from './encoded.ts';
 import { Leftovers } from './leftovers.ts';
 import { mentionsIn, type Mention, type Moves } from './mentions.ts';

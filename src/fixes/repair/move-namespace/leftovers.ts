@@ -1,8 +1,8 @@
 // Warnings for the mentions that stay. They must be few enough to be read, so what is plainly no reference gets none.
 import { endsWith, shapeOf, type Path } from '../../../findings/path.ts';
 import { isSystemNamespace, NAMESPACE_HINT, PROSE_FIELDS } from '../../../kubernetes/namespace-references.ts';
-import type { Resource } from '../../../manifest/resource.ts';
-import { isSecretData } from '../../../manifest/secrets.ts';
+import { isSecretData } from '../../../secrets/shown.ts';
+import type { Resource } from '../../resource.ts';
 import { matchAt, textBefore, type Mention } from './mentions.ts';
 import { wordsAround } from './names.ts';
 import { fixedValueAt } from './references.ts';

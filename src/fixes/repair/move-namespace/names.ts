@@ -11,7 +11,7 @@ import {
 } from '../../../kubernetes/look-alikes.ts';
 import { ARGUMENT } from '../../../kubernetes/namespace-references.ts';
 import { isNamespaceVariable } from '../../../kubernetes/namespace-variables.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import { textBefore, type Mention } from './mentions.ts';
 
 /** The words that say what a value is for: its keys, its variable's name, and the flag or text before it. */

@@ -16,7 +16,7 @@ import {
   TEXT_REFERENCES,
   type FieldReference,
 } from '../../../kubernetes/namespace-references.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import { standsAsHost } from './hosts.ts';
 import { matchAt, type Mention } from './mentions.ts';
 import { isForeignValue, isLookAlikeName, previousArgument, wordsAround } from './names.ts';

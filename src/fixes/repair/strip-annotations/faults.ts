@@ -1,5 +1,5 @@
 // Which annotations go. Vault's {{ }}, nginx's ${host}, Datadog's %%host%% and Tekton's $(params.x) fit no rule here.
-import { isMatch } from 'matcher';
+import { matchesGlob } from '../../../findings/globs.ts';
 import { CA_INJECTION, isHelmAnnotation } from '../../../kubernetes/annotations.ts';
 import { isAnnotationKey } from '../../../kubernetes/names.ts';
 import type { AnnotationGlobs } from '../../fix.ts';
@@ -38,7 +38,7 @@ export function isAskedFor(key: string, globs: AnnotationGlobs): boolean {
 }
 
 function matches(key: string, globs: readonly string[]): boolean {
-  return globs.some((glob) => isMatch(key, glob, { caseSensitive: true }));
+  return globs.some((glob) => matchesGlob(key, glob));
 }
 
 /** Whether the fix would take this off an object. */

@@ -1,8 +1,8 @@
 import { EACH, endsWith, type Path } from '../../../findings/path.ts';
 import { isCrd } from '../../../kubernetes/crd.ts';
 import type { KubeObject } from '../../../manifest/object.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import type { Fix } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
 import { quoteMetadata, quoteNamespaces, quoteSelectors } from './quote.ts';
 import { stripFrom } from './strip.ts';
 

@@ -4,7 +4,7 @@ import { EACH, type Path } from '../../../findings/path.ts';
 import { namespaceFieldsOf } from '../../../kubernetes/namespace-fields.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import { selectorsOf, valueHoldersOf } from '../../../kubernetes/selectors.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 
 /** Many patterns as one tree, so that a branch which an object lacks costs one look. */
 interface PatternTree {

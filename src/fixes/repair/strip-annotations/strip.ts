@@ -1,9 +1,9 @@
 import { difference } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
-import { isGiven } from '../../../manifest/given.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import { isGiven } from '../../../manifest/patched.ts';
 import type { FixOptions } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
 import { faultOf, holdsDebris, isAskedFor, isKept } from './faults.ts';
 
 /** Gives the keys that it took off. */

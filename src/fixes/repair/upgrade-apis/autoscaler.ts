@@ -1,6 +1,6 @@
 import { EACH, type Path } from '../../../findings/path.ts';
 import { removedApi, type RemovedApi } from '../../../kubernetes/removed-apis.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import { relocate, renameField, type Conversion } from './conversion.ts';
 
 const SOURCES = ['resource', 'containerResource', 'pods', 'object', 'external'];

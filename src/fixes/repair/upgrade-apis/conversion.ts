@@ -1,6 +1,6 @@
 import type { Path } from '../../../findings/path.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import type { Value } from '../../../yaml/value.ts';
+import type { Resource } from '../../resource.ts';
 
 /**
  * Brings an object's fields to the form of its new version, while `apiVersion` is still the old one.

@@ -1,7 +1,7 @@
 import { EACH, type Path } from '../../../findings/path.ts';
 import { CONVERSION_CLIENT, V1BETA1_CONVERSION_CLIENT } from '../../../kubernetes/crd.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import { isFields, type Value } from '../../../yaml/value.ts';
+import type { Resource } from '../../resource.ts';
 import { dropField, isUnset, keepDefault, relocate, renameField, type Conversion } from './conversion.ts';
 import { structuralSchema } from './crd-schema.ts';
 

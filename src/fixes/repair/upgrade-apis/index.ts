@@ -1,7 +1,6 @@
 import { removedApi, type ConversionName, type RemovedApi } from '../../../kubernetes/removed-apis.ts';
-import { isNamedBy } from '../../../manifest/drops.ts';
-import type { Resource } from '../../../manifest/resource.ts';
 import type { Fix, FixContext } from '../../fix.ts';
+import type { Resource } from '../../resource.ts';
 import { convertAutoscaler, retarget } from './autoscaler.ts';
 import type { Conversion } from './conversion.ts';
 import { convertCrd } from './crd.ts';
@@ -55,7 +54,7 @@ function removal(resource: Resource, api: RemovedApi): string {
 }
 
 function upgrade(resource: Resource, api: RemovedApi, { options, served }: FixContext): void {
-  const isLeaving = isNamedBy(options.drops, resource);
+  const isLeaving = resource.isNamedBy(options.drops);
   if (api.conversion === 'pod-security-policy') {
     // Such a cluster may still enforce policies, and would refuse the pods without this one.
     if (served?.has(`${LAST_POLICY_API}/${resource.id.kind}`)) return setVersion(resource, LAST_POLICY_API);

@@ -1,5 +1,5 @@
 import { EACH, type Path } from '../../../findings/path.ts';
-import type { Resource } from '../../../manifest/resource.ts';
+import type { Resource } from '../../resource.ts';
 import { dropField, isUnset, keepDefault, relocate, renameField, type Conversion } from './conversion.ts';
 
 export const convertIngress: Conversion = (resource) => {

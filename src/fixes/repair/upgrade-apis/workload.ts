@@ -1,5 +1,5 @@
-import type { Resource } from '../../../manifest/resource.ts';
 import type { Fields } from '../../../yaml/value.ts';
+import type { Resource } from '../../resource.ts';
 import { dropField, isEmptySelector, keepDefault, MAX_INT32, type Conversion } from './conversion.ts';
 
 const TEMPLATE_LABELS = ['spec', 'template', 'metadata', 'labels'];

@@ -1,7 +1,7 @@
 // One of two variables of a name may go only if the container's environment comes out the same.
 import { isDeepStrictEqual } from 'node:util';
 import type { Path } from '../../../../findings/path.ts';
-import type { Resource } from '../../../../manifest/resource.ts';
+import type { Resource } from '../../../resource.ts';
 import type { Pair, Resolution } from './pair.ts';
 
 interface Variable {

@@ -1,7 +1,7 @@
 // What in the stream refers to a port by its name.
 import { EACH, endsWith, type Path, type Pattern } from '../../../../findings/path.ts';
 import { isCrd } from '../../../../kubernetes/crd.ts';
-import type { Resource } from '../../../../manifest/resource.ts';
+import type { Resource } from '../../../resource.ts';
 import type { Conforming } from '../repairs.ts';
 
 export interface PortUse {

@@ -1,0 +1,115 @@
+// rollback: the same plan as for an upgrade, to a manifest that is stored already.
+import { compact } from 'lodash-es';
+import { Failure, UsageFailure } from '../../findings/failure.ts';
+import type { HelmCommandLine } from '../../helm/command-line.ts';
+import { manifestText } from '../../helm/stand-in.ts';
+import type { Run } from '../../pipeline/run.ts';
+import { restorations } from '../../plan/amend.ts';
+import { stepsOnly } from '../../plan/index.ts';
+import { clearPending, isPending, leftByRollback } from '../../plan/pending.ts';
+import type { Replace, Verdict } from '../../plan/steps.ts';
+import { revisionsInPlay } from '../../release/history.ts';
+import { noteChanges } from '../../remember/recall-notes.ts';
+import { optionChangesBetween } from '../../remember/secret.ts';
+import { execute, type HelmRun } from '../execute/index.ts';
+import { unfinishedSteps } from '../execute/journal.ts';
+import { Executor } from '../execute/steps.ts';
+import { judgeLast } from '../execute/trace.ts';
+import { findPlace, jobFor, type Job } from '../place.ts';
+import { preview } from '../preview.ts';
+import { checked, startDeployRun } from '../run.ts';
+import type { Session } from '../session.ts';
+import { planRollback, type Planned } from './prepare-rollback.ts';
+
+/** Gives whether anything would change, for `diff`. */
+export async function rollback(session: Session): Promise<boolean> {
+  const line = session.helm.commandLine;
+  const [name, revision = '0', more] = line.operands;
+  if (name === undefined || !/^\d+$/.test(revision) || more !== undefined)
+    throw new UsageFailure(
+      'rollback takes a release name, and the number of a revision or none',
+      'Write "rollback NAME [REVISION]".',
+    );
+  const job = jobFor(session, await findPlace(session), name);
+  const run = await startDeployRun(session, await session.callingHelm(line), {
+    release: { kind: 'absent' },
+    cluster: job.cluster,
+  });
+  return rollBack(line, run, job, false);
+}
+
+/** `isUndo` is for --atomic, which says itself what was done. */
+export async function rollBack(line: HelmCommandLine, given: Run, job: Job, isUndo: boolean): Promise<boolean> {
+  const { session, release } = job;
+  const helm = await session.callingHelm(line);
+  const run: Run = { ...given, caller: { kind: 'helm', helm } };
+  const [history, unfinished] = await Promise.all([job.history(), unfinishedSteps(job)]);
+  const last = await history.read(0);
+  if (!last) throw new Failure(`there is no release ${release.name} in ${release.namespace}`, 'See "helm list".');
+  const named = Number(line.operands[1] ?? 0);
+  const judged = judgeLast(last, job);
+  const inPlay = await revisionsInPlay(history);
+  // A rollback that was killed while it added held-back objects counts as deployed.
+  const recent = judged.isAbandoned && inPlay.length === 0 ? compact([await history.read(last.revision - 1)]) : inPlay;
+  const left = named ? undefined : leftByRollback([...recent, last]);
+  const wanted = named || (left ?? last).revision - 1;
+  const target = wanted > 0 ? await history.read(wanted) : undefined;
+  const cleared: Verdict[] = [...restorations(await history.list()), ...clearPending(judged, job.timeoutSeconds)];
+  if (left) cleared.push({ do: 'tell', why: `the interrupted rollback to revision ${wanted} goes on` });
+  if (!target && !(wanted === 0 && isPending(last)))
+    throw new Failure(
+      `the release has no ${wanted > 0 ? `revision ${wanted}` : 'earlier revision'}`,
+      'See "helm history".',
+    );
+  const isServerSide = helm.appliesServerSide(target?.isServerSide);
+  // A first install that is still pending has nothing to go back to, and is only cleared.
+  const plan = (toFinish: readonly Replace[], isLast: boolean): Promise<Planned> =>
+    target
+      ? session.interruption.unlessStopped(
+          checked(
+            run,
+            (own) =>
+              planRollback({ last, target, inPlay, unfinished: toFinish, cleared, isServerSide }, line, own, job),
+            () => !isLast && toFinish.length > 0,
+          ),
+        )
+      : Promise.resolve({ plan: stepsOnly('rollback', cleared), scrub: String, held: [] });
+  let planned = await plan(unfinished, session.mode !== 'run');
+  // Helm checks its flags.
+  if (target && !isUndo) {
+    const rehearsal = await session.ask(line.with({ 'dry-run': !line.isOn('dry-run') }));
+    if (rehearsal.status !== 0) session.fail(rehearsal);
+  }
+  const optionChanges = optionChangesBetween((left ?? last).objects, (target ?? last).objects);
+  if (session.mode !== 'run')
+    return preview({ ...planned, isProvisional: unfinished.length > 0, optionChanges }, run, job);
+  if (unfinished.length > 0) {
+    await new Executor(job).perform(unfinished);
+    planned = await plan([], true);
+  }
+  if (!isUndo) {
+    noteChanges(optionChanges, session.invocation);
+    run.findings.step('deliver', () => session.invocation.report());
+    run.messages.warned(run.findings);
+  }
+  if (!target) await new Executor(job).perform(planned.plan.steps);
+  else {
+    const helmRun: HelmRun = {
+      after: last.revision,
+      isServerSide,
+      isSilent: isUndo,
+      heldText: manifestText(planned.held, target.chart.name),
+      start: async (options, beforeWriting) => {
+        await beforeWriting();
+        return session.start(
+          line.with({ 'force-conflicts': planned.plan.forcesConflicts }).as('rollback', [release.name, String(wanted)])
+            .args,
+          options,
+        );
+      },
+    };
+    await execute(planned.plan, helmRun, job);
+  }
+  if (!isUndo) run.findings.step('deliver', () => session.invocation.report());
+  return true;
+}

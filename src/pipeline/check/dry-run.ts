@@ -1,0 +1,136 @@
+// Asks the server what it makes of an object, by dry runs. Its causes and their fields are read, and not its sentences.
+import { cloneDeep, get, isEmpty, isEqual, merge, partition, unset } from 'lodash-es';
+import { ClusterFailure } from '../../cluster/client.ts';
+import type { Cluster } from '../../cluster/objects.ts';
+import { HELM_MANAGER, OUR_MANAGER, type Cause, type LiveObject } from '../../kubernetes/live-object.ts';
+import { asStored, clientPatch, covers } from '../../plan/client-patch.ts';
+import { managerOf } from '../../plan/cures/objections.ts';
+import type { Observed, Trial } from '../../plan/facts.ts';
+import type { Fields } from '../../yaml/value.ts';
+
+/** How Helm will write. */
+export interface Method {
+  readonly isServerSide: boolean;
+  readonly forcesConflicts: boolean;
+  readonly replaces: boolean;
+}
+
+type Subject = Pick<Observed, 'id' | 'wanted' | 'stored' | 'live'>;
+type Answer = Exclude<Trial, { kind: 'blocked' }>;
+
+const AS_HELM = { manager: HELM_MANAGER, dryRun: true };
+const OPEN = { kind: 'open' } as const;
+
+export function isUnchanged({ wanted, stored, live }: Subject, { replaces }: Method): boolean {
+  return live !== undefined && !replaces && isEqual(stored, wanted) && covers(live, asStored(wanted));
+}
+
+export async function tryObject(subject: Subject, method: Method, cluster: Cluster): Promise<Trial> {
+  const { live } = subject;
+  if (!live) return tryCreating(subject, method, cluster);
+  const patched = await tryUpdating(subject, live, method, cluster);
+  if (patched.kind !== 'invalid' && patched.kind !== 'denied') return patched;
+  // The manifest is at fault if it could not be created either. If it could, the fault is in the way from here to there.
+  const [fresh, whole] = await Promise.all([
+    tryCreating({ ...subject, wanted: withoutAllocations(subject.wanted, live) }, method, cluster),
+    tryReplacing(subject, live, cluster),
+  ]);
+  if (fresh.kind === 'invalid') return fresh;
+  if (patched.kind === 'denied') {
+    const isFixed = fresh.kind === 'same' && whole.kind !== 'accepted';
+    return isFixed
+      ? { kind: 'blocked', fixed: [{ reason: '', field: '', message: patched.message }], clashes: [] }
+      : patched;
+  }
+  if (patched.causes.length === 0) return patched;
+  if (whole.kind === 'accepted') return { kind: 'blocked', fixed: [], clashes: patched.causes, whole: whole.result };
+  const remaining = whole.kind === 'invalid' ? whole.causes : patched.causes;
+  const [fixed, clashes] = partition(patched.causes, ({ field }) => remaining.some((cause) => cause.field === field));
+  return { kind: 'blocked', fixed: fixed.length > 0 ? fixed : remaining, clashes };
+}
+
+/** The server validates before it looks for the name, so `same` says that only the name is in the way. */
+export function tryCreating(
+  { id, wanted, live }: Subject,
+  { isServerSide }: Method,
+  cluster: Cluster,
+): Promise<Answer> {
+  const options = { ...AS_HELM, strict: isServerSide };
+  return isServerSide && !live && id.name
+    ? answerTo(cluster.patch(id, 'apply', wanted, options), 'patch', id, cluster)
+    : answerTo(cluster.create(id, wanted, options), 'create', id, cluster);
+}
+
+async function tryUpdating(subject: Subject, live: LiveObject, method: Method, cluster: Cluster): Promise<Answer> {
+  const { id, wanted, stored = wanted } = subject;
+  if (method.replaces) return tryReplacing(subject, live, cluster);
+  if (!method.isServerSide) {
+    // Of an object that it adopts, Helm has no older manifest.
+    const { type, body } = clientPatch(id, subject.stored ? stored : {}, wanted, live);
+    return isEmpty(body) ? { kind: 'same' } : answerTo(cluster.patch(id, type, body, AS_HELM), 'patch', id, cluster);
+  }
+  const apply = (force: boolean): Promise<Answer> =>
+    answerTo(cluster.patch(id, 'apply', wanted, { ...AS_HELM, strict: true, force }), 'patch', id, cluster);
+  const answer = await apply(method.forcesConflicts);
+  if (answer.kind !== 'conflict') return answer;
+  const causes = answer.causes.filter((cause) => !isOwn(cause));
+  if (causes.length > 0) return { kind: 'conflict', causes };
+  const forced = await apply(true);
+  return forced.kind === 'accepted' ? { ...forced, isForced: true } : forced;
+}
+
+/** A count that an autoscaler set is left over from one that is gone, or it would have been kept. */
+function isOwn(cause: Cause): boolean {
+  const manager = managerOf(cause);
+  return (
+    [HELM_MANAGER, OUR_MANAGER].includes(manager) ||
+    (manager === 'kube-controller-manager' && cause.field === '.spec.replicas')
+  );
+}
+
+/** A controller may have written the status since the object was read. */
+async function tryReplacing({ id, wanted }: Subject, live: LiveObject, cluster: Cluster): Promise<Answer> {
+  for (let tries = 1, latest = live; ; tries++) {
+    const body = merge({ metadata: { resourceVersion: latest.metadata.resourceVersion ?? null } }, wanted);
+    const answer = await answerTo(cluster.replace(id, body, AS_HELM), 'update', id, cluster);
+    if (answer.kind !== 'same' || tries === 5) return answer;
+    latest = (await cluster.get(id)) ?? latest;
+  }
+}
+
+/** The live Service holds its own addresses and ports, so a second could not have them. */
+function withoutAllocations(wanted: Fields, live: LiveObject): Fields {
+  if (wanted.kind !== 'Service') return wanted;
+  const copy = cloneDeep(wanted);
+  const held = (get(live, 'spec.ports', []) as Fields[]).map(({ nodePort }) => nodePort);
+  for (const port of (get(copy, 'spec.ports') ?? []) as Fields[])
+    if (held.includes(port.nodePort)) delete port.nodePort;
+  for (const path of ['spec.clusterIP', 'spec.clusterIPs', 'spec.healthCheckNodePort'])
+    if (isEqual(get(copy, path), get(live, path)) && !/None/.test(JSON.stringify(get(live, path)))) unset(copy, path);
+  return copy;
+}
+
+/** The server gives no cause, and the status of its own failure, where a manifest does not fit the kind's schema. */
+const MISFIT = /failed to create typed patch object|too large|larger than max/;
+
+async function answerTo(
+  write: Promise<LiveObject>,
+  verb: string,
+  id: Subject['id'],
+  cluster: Cluster,
+): Promise<Answer> {
+  try {
+    return { kind: 'accepted', result: await write, isForced: false };
+  } catch (error) {
+    if (!(error instanceof ClusterFailure) || error.status === undefined || error.status === 401) throw error;
+    const { status, causes, message } = error;
+    if (status === 409)
+      return causes.some(({ reason }) => reason === 'FieldManagerConflict')
+        ? { kind: 'conflict', causes }
+        : { kind: 'same' };
+    if (status === 403) return { kind: (await cluster.may(verb, id)) ? 'denied' : 'forbidden', message };
+    if (status === 422 && causes.some(({ field }) => field)) return { kind: 'invalid', message, causes };
+    if (status < 500 && /denied (?:the )?request/.test(message)) return { kind: 'denied', message };
+    return [400, 413, 422].includes(status) || MISFIT.test(message) ? { kind: 'invalid', message, causes: [] } : OPEN;
+  }
+}
