@@ -1,5 +1,5 @@
 // A StatefulSet's claims are in no manifest. They are found by their names: TEMPLATE-SET-ORDINAL.
-import { get, intersection, uniqBy } from 'lodash-es';
+import { difference, get, intersection, uniqBy } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
 import { EACH, type Path } from '../findings/path.ts';
 import { isHook } from '../kubernetes/annotations.ts';
@@ -23,6 +23,8 @@ export interface Stranding {
   readonly heir: ClaimSet;
   /** The claims that the heir mounts by name. */
   readonly mounted: readonly string[];
+  /** Where the old set mounts the claim by name: that one, and the claims that the heir names in its place. */
+  readonly byName?: { readonly claim: string; readonly instead: readonly string[] };
 }
 
 const POD: Path = ['spec', 'template', 'spec'];
@@ -33,7 +35,7 @@ export function claimTemplatesOf(set: KubeObject): string[] {
   return textsAt(set, ['spec', 'volumeClaimTemplates', EACH, 'metadata', 'name']);
 }
 
-/** Where a set is renamed or moved, or a claim template gives way to another volume. */
+/** Where a set is renamed or moved, or a claim or a claim template gives way to another volume. */
 export function strandingsOf(held: readonly Held[], change: Change): Stranding[] {
   const sets = uniqBy(
     held.filter(({ manifest }) => manifest.groupKind === STATEFUL_SET),
@@ -45,22 +47,61 @@ export function strandingsOf(held: readonly Held[], change: Change): Stranding[]
   );
   const newcomers = [...next].filter(([key, set]) => !heldKeys.has(key) && !isHook(set)).map(([, set]) => set);
   return sets.flatMap(({ id, manifest }) => {
-    const templates = claimTemplatesOf(manifest);
-    if (templates.length === 0) return [];
     const same = next.get(placedKey(id, change));
     const heir = same ?? heirAmong(newcomers, manifest);
     if (!heir) return [];
-    const nextTemplates = claimTemplatesOf(heir);
-    const left = templates.filter((name) => !same || !nextTemplates.includes(name));
-    const fresh = nextTemplates.filter((name) => !same || !templates.includes(name));
-    const isStillMounted = intersection(mountPathsOf(manifest, left), mountPathsOf(heir)).length > 0;
-    if (left.length === 0 || (fresh.length === 0 && !isStillMounted)) return [];
-    return {
-      old: { id: placed(id, change), templates: left },
-      heir: { id: placed(heir.id, change), templates: fresh },
-      mounted: textsAt(heir, [...POD, 'volumes', EACH, 'persistentVolumeClaim', 'claimName']),
-    };
+    const succession = { old: manifest, heir, oldId: placed(id, change), heirId: placed(heir.id, change) };
+    return [...strandedTemplates(succession, same !== undefined), ...strandedByName(succession)];
   });
+}
+
+interface Succession {
+  readonly old: KubeObject;
+  readonly heir: KubeObject;
+  readonly oldId: ObjectId;
+  readonly heirId: ObjectId;
+}
+
+function strandedTemplates({ old, heir, oldId, heirId }: Succession, isSame: boolean): Stranding[] {
+  const [templates, nextTemplates] = [claimTemplatesOf(old), claimTemplatesOf(heir)];
+  const left = templates.filter((name) => !isSame || !nextTemplates.includes(name));
+  const fresh = nextTemplates.filter((name) => !isSame || !templates.includes(name));
+  if (left.length === 0) return [];
+  const isStillMounted = intersection(mountPathsOf(old, left), mountPathsOf(heir)).length > 0;
+  if (fresh.length === 0 && !isStillMounted) return [];
+  const mounted = [...namedClaimsOf(heir).values()];
+  return [{ old: { id: oldId, templates: left }, heir: { id: heirId, templates: fresh }, mounted }];
+}
+
+/** A volume takes a claim's place if it has the same name or mount path, or else if it is a new claim template. */
+function strandedByName({ old, heir, oldId, heirId }: Succession): Stranding[] {
+  const [named, nextNamed] = [namedClaimsOf(old), namedClaimsOf(heir)];
+  const mounted = [...nextNamed.values()];
+  return [...named].flatMap(([volume, claim]) => {
+    if (mounted.includes(claim)) return [];
+    const paths = mountPathsOf(old, [volume]);
+    if (paths.length === 0) return [];
+    const takesPlace = (name: string): boolean =>
+      name === volume || intersection(paths, mountPathsOf(heir, [name])).length > 0;
+    const instead = [...nextNamed].filter(([name]) => takesPlace(name)).map(([, name]) => name);
+    const isScratch = ['emptyDir', 'ephemeral']
+      .flatMap((type) => heir.find([...POD, 'volumes', EACH, type]))
+      .some((path) => takesPlace(heir.text([...path.slice(0, -1), 'name']) ?? ''));
+    const inPlace = claimTemplatesOf(heir).filter(takesPlace);
+    const isReplaced = inPlace.length + instead.length > 0 || isScratch;
+    const templates = isReplaced ? inPlace : difference(claimTemplatesOf(heir), claimTemplatesOf(old));
+    if (!isReplaced && templates.length === 0) return [];
+    return { old: { id: oldId, templates: [] }, heir: { id: heirId, templates }, mounted, byName: { claim, instead } };
+  });
+}
+
+/** By volume. A claim template overrides a volume of its own name. */
+function namedClaimsOf(set: KubeObject): Map<string, string> {
+  const templates = claimTemplatesOf(set);
+  const pairs = set
+    .find([...POD, 'volumes', EACH, 'persistentVolumeClaim', 'claimName'])
+    .map((path) => [set.text([...path.slice(0, -2), 'name']) ?? '', set.text(path) ?? ''] as const);
+  return new Map(pairs.filter(([volume]) => !templates.includes(volume)));
 }
 
 /** Nothing says that a set was renamed, so the new one that is most like it counts, if any is like it at all. */

@@ -58,13 +58,18 @@ export function lossesOf(risks: Risks, sight: Sight): Losses {
   ];
 
   const leftBehind = risks.strandings.flatMap((stranding) => {
-    const { old, heir, mounted } = stranding;
+    const { old, heir, mounted, byName } = stranding;
     const isMounted = ({ name = '' }: ObjectId): boolean =>
       old.id.namespace === heir.id.namespace && mounted.includes(name);
-    const claims = claimsOf(old, claimsIn(old)).map(idOf);
+    const named = (set: ClaimSet, names: readonly string[]): LiveObject[] =>
+      claimsIn(set).filter(({ metadata }) => names.includes(metadata.name) && !metadata.deletionTimestamp);
+    const claims = (byName ? named(old, [byName.claim]) : claimsOf(old, claimsIn(old))).map(idOf);
     const hasOwn = (template: string): boolean =>
       claimsOf({ ...heir, templates: [template] }, claimsIn(heir)).length > 0;
-    const isPrepared = claims.some(isMounted) || (heir.templates.length > 0 && heir.templates.every(hasOwn));
+    const isPrepared =
+      claims.some(isMounted) ||
+      named(heir, byName?.instead ?? []).length > 0 ||
+      (heir.templates.length > 0 && heir.templates.every(hasOwn));
     return claims.length === 0 || isPrepared ? [] : { ...stranding, claims };
   });
   return { deletions, leftBehind };

@@ -38,7 +38,9 @@ export function refusal({ deletions, leftBehind }: Losses, circumstances: Circum
     ...howToKeep(markable, circumstances),
     asHooks.length > 0 &&
       `Helm deletes an object to make a hook in its place, even one marked keep. Leave it an ordinary object, by the chart's values or by a --patch that removes its helm.sh/hook annotation.`,
-    leftBehind.length > 0 &&
+    leftBehind.some(({ byName }) => byName) &&
+      "Go on mounting the old claim, by the chart's values (often existingClaim) or a --patch. Or first create the new claims from the old volume.",
+    leftBehind.some(({ byName }) => !byName) &&
       "Claims are named after their StatefulSet and its claim template, so data follows neither. Keep the old names, by the chart's values or a --patch, or first create the new claims from the old volumes.",
     unchecked?.clusterKnown === false && !seesRelease && 'With --kube-context NAME the guard can look for itself.',
     `For ${seesRelease ? '' : 'a first install, or '}${deletions.length > 0 ? 'a deletion' : 'an empty start'} that is meant, pass --no-guard.`,

@@ -104,6 +104,12 @@ export function selectorsOf(groupKind: string): readonly LabelPlace[] {
   return BY_KIND.get(groupKind) ?? [];
 }
 
+/** Where a kind selects pods. A PodMonitor is the one custom resource that is common enough to be known. */
+export function podSelectorPlacesOf(groupKind: string): readonly LabelPlace[] {
+  if (groupKind === 'PodMonitor.monitoring.coreos.com') return [OWN_PODS];
+  return selectorsOf(groupKind).filter(({ of }) => of === 'pods');
+}
+
 /** The maps of label values, and the lists of them, that a place holds. The patterns may hold EACH. */
 export function valueHoldersOf({ path, form }: LabelPlace): Path[] {
   if (form === 'map') return [path];

@@ -10,6 +10,7 @@ import { MENDED_IN, refuseNewVersions, versionChanges } from '../../guard/new-ve
 import { refusePruningByArgoCd, warnOfPruning } from '../../guard/pruning.ts';
 import { refusal, type Circumstances } from '../../guard/refusal.ts';
 import { questionsOf, risksOf, type Risks } from '../../guard/risks.ts';
+import { takenOverRefusal } from '../../guard/taken-over.ts';
 import { warnOfDeletions, warnOfRollback } from '../../guard/warnings.ts';
 import { helmOf } from '../../helm/caller.ts';
 import { isBefore } from '../../helm/version.ts';
@@ -21,6 +22,7 @@ import { baseIfReadable } from '../../release/history.ts';
 import type { Run } from '../run.ts';
 import { withUnseenHooks } from './hooks.ts';
 import { contextOf, look } from './look.ts';
+import { takenOverAmong } from './taken-over.ts';
 
 export interface Guarded extends Omit<Change, 'namespace'> {
   /**
@@ -31,6 +33,8 @@ export interface Guarded extends Omit<Change, 'namespace'> {
   /** The names of the CRDs that are written apart from the release, and marked `keep` where they leave it. */
   readonly appliedApart: ReadonlySet<string | undefined>;
   readonly verb?: Circumstances['verb'];
+  /** Whether a step will make Helm forget what another release now owns. Without one, that is refused. */
+  readonly forgetsOthers?: boolean;
 }
 
 /** Throws a refusal, or gives the CRDs of `appliedApart` that must be marked `keep` before Helm runs. */
@@ -71,7 +75,10 @@ async function guardRelease(
   const change = isFilter ? await withUnseenHooks(given, seen, run, recorder) : given;
   const departures = change === given ? seen : departuresFromRelease(before, change);
   const { verb = 'upgrade' } = given;
-  const [apart, others] = partition(departures, (each) => isApart(each, given));
+  const [apart, leaving] = partition(departures, (each) => isApart(each, given));
+  const takenOver = await takenOverAmong(leaving, run);
+  if (takenOver.length > 0 && !given.forgetsOthers) throw takenOverRefusal(takenOver, verb, await contextOf(run));
+  const others = leaving.filter(({ id }) => !takenOver.some((each) => each.id === id));
   const held = before.map((manifest) => ({ id: manifest.id, manifest }));
   const risks = risksOf(held, others, change, verb, !helmOf(run.caller)?.commandLine.isOn('no-hooks'));
   const [kept] = await Promise.all([

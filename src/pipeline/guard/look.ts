@@ -2,8 +2,7 @@
 import { Failure } from '../../findings/failure.ts';
 import type { ObjectId } from '../../findings/finding.ts';
 import type { Questions, Sight, Unchecked } from '../../guard/sight.ts';
-import { CRD } from '../../kubernetes/crd.ts';
-import { groupKindOf, type TypeMeta } from '../../kubernetes/group-kind.ts';
+import type { TypeMeta } from '../../kubernetes/group-kind.ts';
 import { VOLUME_CLAIM } from '../../kubernetes/kinds.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
 import type { Run } from '../run.ts';
@@ -15,10 +14,13 @@ export async function look({ objects, claimsIn }: Questions, run: Run): Promise<
   if (cluster instanceof Failure) return { reason: cluster.message, clusterKnown: false };
   try {
     const served = await cluster.served();
+    // The run's reader needs the release's namespace, which a pipe whose objects all name their own may lack.
+    const reader = run.namespace.name === undefined ? cluster : await run.liveObjects();
+    if (reader instanceof Failure) throw reader;
     const located = (id: ObjectId): ObjectId =>
       id.namespace || !served.resourceOf(id)?.namespaced ? id : { ...id, namespace: run.namespace.required() };
     const [found, claims] = await Promise.all([
-      Promise.all(objects.map((id) => cluster.get(located(id), { metadataOnly: groupKindOf(id) === CRD }))),
+      Promise.all(objects.map((id) => reader.get(located(id)))),
       Promise.all(
         claimsIn.map((namespace) =>
           cluster.list(CLAIMS, { namespace: namespace ?? run.namespace.required(), metadataOnly: true }),

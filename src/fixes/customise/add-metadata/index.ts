@@ -8,7 +8,7 @@ import type { Resource } from '../../resource.ts';
 import { InstalledJobs } from '../../shared/installed-jobs.ts';
 import { placesIn } from './places.ts';
 import { checkSelection } from './selection.ts';
-import type { Labels } from './selectors.ts';
+import type { Labels } from '../../shared/label-selectors.ts';
 
 const POD_SPEC: Path = ['spec', 'template', 'spec'];
 
@@ -24,7 +24,7 @@ export const addMetadata: Fix = {
     const jobs = new InstalledJobs(context);
     for (const place of places) {
       const { resource } = place;
-      const twin = place.isOwn ? undefined : jobs.twinOf(resource);
+      const twin = place.isOwn || resource.isNamedBy(context.options.recreate) ? undefined : jobs.twinOf(resource);
       // Where the pod's spec changes as well, the Job has to be made anew anyway.
       const frozen = twin && isDeepStrictEqual(twin.get(POD_SPEC), resource.get(POD_SPEC)) ? twin : undefined;
       for (const [map, pairs, option] of [

@@ -5,7 +5,7 @@ import { isPolicy } from '../../../kubernetes/pod-specs.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import type { Resource } from '../../resource.ts';
 import { podMetadataOf, podSpecsIn } from '../../shared/pod-specs.ts';
-import { labelsAt } from './selectors.ts';
+import { labelsAt } from '../../shared/label-selectors.ts';
 
 /** A map that is undefined is not needed there, and one that is `unreachable` is needed and has no known field. */
 export interface Place {

@@ -3,10 +3,10 @@ import { minBy, once, partition, uniqBy } from 'lodash-es';
 import { formatPath, type Path } from '../../../findings/path.ts';
 import { describe } from '../../../findings/words.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
-import { meets, type Requirement } from '../../../kubernetes/selector-text.ts';
+import type { Requirement } from '../../../kubernetes/selector-text.ts';
 import type { Resource } from '../../resource.ts';
 import type { Place } from './places.ts';
-import { labelsAt, selectorsIn, type Labels } from './selectors.ts';
+import { labelsAt, meetsAll, selectorsIn, type Labels } from '../../shared/label-selectors.ts';
 
 interface Candidate extends Omit<Place, 'labels'> {
   readonly labels: Labels;
@@ -51,10 +51,6 @@ export function checkSelection(
 /** To come under a network policy or a monitor is often why a label is added. To join a Service is not. */
 function routesOrOwns(owner: Resource, path: Path): boolean {
   return isBuiltIn(owner.id) && path.join() === 'spec,selector';
-}
-
-function meetsAll(labels: Labels, requirements: readonly Requirement[]): boolean {
-  return requirements.every((requirement) => meets(requirement, labels.get(requirement.key)));
 }
 
 function nameOf({ resource, isOwn }: Candidate): string {

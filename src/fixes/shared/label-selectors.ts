@@ -1,11 +1,11 @@
-// The selectors in an object that ask about some label keys.
-import { EACH, endsWith, type Path } from '../../../findings/path.ts';
-import { isCrd } from '../../../kubernetes/crd.ts';
-import { DESCRIBING_KEY, isPolicy } from '../../../kubernetes/pod-specs.ts';
-import { isBuiltIn } from '../../../kubernetes/scopes.ts';
-import type { Requirement } from '../../../kubernetes/selector-text.ts';
-import { selectorsOf, type LabelPlace } from '../../../kubernetes/selectors.ts';
-import type { Resource } from '../../resource.ts';
+// Reads labels, and the selectors in an object that ask about them.
+import { EACH, endsWith, type Path } from '../../findings/path.ts';
+import { isCrd } from '../../kubernetes/crd.ts';
+import { DESCRIBING_KEY, isPolicy } from '../../kubernetes/pod-specs.ts';
+import { isBuiltIn } from '../../kubernetes/scopes.ts';
+import { meets, type Requirement } from '../../kubernetes/selector-text.ts';
+import { podSelectorPlacesOf, selectorsOf, type LabelPlace } from '../../kubernetes/selectors.ts';
+import type { Reader } from '../../manifest/reader.ts';
 
 export type Labels = ReadonlyMap<string, string>;
 
@@ -17,8 +17,8 @@ interface Place {
   readonly isLocal: boolean;
 }
 
-export interface Selector extends Place {
-  readonly owner: Resource;
+export interface Selector<Owner extends Reader = Reader> extends Place {
+  readonly owner: Owner;
   readonly requirements: readonly Requirement[];
 }
 
@@ -34,7 +34,16 @@ const OPERATORS: ReadonlyMap<string | undefined, Requirement['operator']> = new 
   ['DoesNotExist', 'absent'],
 ]);
 
-export function selectorsIn(owner: Resource, keys: readonly string[]): Selector[] {
+/** The selectors of pods whose place is certain, and not only a convention. */
+export function podSelectorsIn<Owner extends Reader>(owner: Owner): Selector<Owner>[] {
+  return podSelectorPlacesOf(owner.groupKind)
+    .flatMap((place) => builtInPlaces(owner, place))
+    .map((place) => ({ ...place, owner, requirements: requirementsAt(owner, place.path) }))
+    .filter(({ requirements }) => requirements.length > 0);
+}
+
+/** Those that ask about one of the keys. */
+export function selectorsIn<Owner extends Reader>(owner: Owner, keys: readonly string[]): Selector<Owner>[] {
   if (isCrd(owner) || isPolicy(owner.id.apiVersion) || !owner.document.mayMention(undefined, keys)) return [];
   const places = isBuiltIn(owner.id)
     ? selectorsOf(owner.groupKind).flatMap((place) => builtInPlaces(owner, place))
@@ -44,7 +53,7 @@ export function selectorsIn(owner: Resource, keys: readonly string[]): Selector[
     .filter(({ requirements }) => requirements.some(({ key }) => keys.includes(key)));
 }
 
-function builtInPlaces(owner: Resource, { path: pattern, form, of }: LabelPlace): Place[] {
+function builtInPlaces(owner: Reader, { path: pattern, form, of }: LabelPlace): Place[] {
   if (of === 'nodes' || form === 'requirements' || pattern.includes('metrics')) return [];
   const kind = of === 'pods' ? 'pod' : of === 'namespaces' ? 'namespace' : otherKindAt(pattern);
   // A field of the wrong type is for the API server, or --conform, to speak of.
@@ -64,7 +73,7 @@ function otherKindAt(pattern: Path): string | undefined {
 }
 
 /** By convention, `serviceMonitorSelector` selects ServiceMonitors, and `selector` pods. */
-function customPlaces(owner: Resource, keys: readonly string[]): Place[] {
+function customPlaces(owner: Reader, keys: readonly string[]): Place[] {
   const places: Place[] = [];
   owner.walk(keys, (path) => {
     const [, prefix] = /^(\w{0,63})selector$/i.exec(String(path.at(-1))) ?? [];
@@ -79,7 +88,7 @@ function customPlaces(owner: Resource, keys: readonly string[]): Place[] {
   return places;
 }
 
-function requirementsAt(owner: Resource, path: Path): Requirement[] {
+export function requirementsAt(owner: Reader, path: Path): Requirement[] {
   const equalities = [...labelsAt(owner, path), ...labelsAt(owner, [...path, 'matchLabels'])];
   return [
     ...equalities.map(([key, value]) => ({ key, operator: 'in' as const, values: [value] })),
@@ -91,13 +100,17 @@ function requirementsAt(owner: Resource, path: Path): Requirement[] {
   ];
 }
 
+export function meetsAll(labels: Labels, requirements: readonly Requirement[]): boolean {
+  return requirements.every((requirement) => meets(requirement, labels.get(requirement.key)));
+}
+
 /** The scalars of a map. */
-export function labelsAt(object: Resource, path: Path): Map<string, string> {
+export function labelsAt(object: Reader, path: Path): Map<string, string> {
   const keys = object.typeAt(path) === 'map' ? object.keys(path) : [];
   const scalars = keys.filter((key) => object.typeAt([...path, key]) === 'scalar');
   return new Map(scalars.map((key) => [key, object.text([...path, key]) ?? '']));
 }
 
-function itemsAt(object: Resource, path: Path): Path[] {
+function itemsAt(object: Reader, path: Path): Path[] {
   return object.typeAt(path) === 'list' ? object.items(path) : [];
 }
