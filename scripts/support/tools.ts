@@ -1,7 +1,7 @@
 // The real programs that tests and benchmarks run, installed from conda-forge into an ignored cache on first use.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { CACHE } from './paths.ts';
 
 const USUAL_KUBERNETES = '1.34';
@@ -38,8 +38,12 @@ const TOOLS = {
 export type ToolName = keyof typeof TOOLS;
 export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
 
-/** The path of a program; for a provider, of the folder that serves as a filesystem mirror. */
+/**
+ * The path of a program; for a provider, of the folder that serves as a filesystem mirror. TEST_HELM4 names a Helm to
+ * use in place of the usual Helm 4.
+ */
 export function tool(name: ToolName): string {
+  if (name === 'helm4' && process.env.TEST_HELM4) return resolve(process.env.TEST_HELM4);
   const [spec, file, folder = name] = TOOLS[name];
   const prefix = join(CACHE, 'tools', folder);
   const path = join(prefix, file);

@@ -3,8 +3,10 @@ import { EDITING_OPTIONS } from '../config/schema.ts';
 import { Failure } from '../findings/failure.ts';
 import { helmOf } from '../helm/caller.ts';
 import { printable } from '../output/terminal.ts';
+import type { Fixing } from '../pipeline/fix-manifests.ts';
 import type { Invocation } from '../pipeline/invocation.ts';
 import { prepare, writeSideEffects } from '../pipeline/prepare.ts';
+import { asPlainHelmRenders, safeForCaller } from '../pipeline/round-trip.ts';
 import type { Run } from '../pipeline/run.ts';
 import { startRun } from '../pipeline/start.ts';
 import { enforceStrict } from '../pipeline/strict.ts';
@@ -32,12 +34,13 @@ export async function runFilter(
   invocation: Invocation,
   run: Run,
   read: () => Buffer | Promise<Buffer>,
+  fixing: Fixing = {},
 ): Promise<number> {
   refuseOutputDir(run);
-  const prepared = await prepare(read, run);
+  const prepared = await prepare(async () => asPlainHelmRenders(await read(), run), run, fixing);
+  const output = safeForCaller(prepared, run);
   enforceStrict(run);
   await writeSideEffects(prepared, invocation);
-  const { output } = prepared;
   run.findings.step('deliver', () =>
     invocation.print(invocation.world.stdout.kind === 'terminal' ? output.map(printable) : output),
   );

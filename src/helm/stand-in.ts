@@ -3,6 +3,7 @@
 import { groupBy, omit } from 'lodash-es';
 import { FILENAME_MARKER } from '../kubernetes/origin.ts';
 import type { KubeObject } from '../manifest/object.ts';
+import { safeFromRoundTrip, safeFromTrimming } from '../manifest/round-trip/protect.ts';
 import { standaloneCopy, standaloneText } from '../manifest/standalone.ts';
 import { sourceCommentOf } from '../manifest/templates.ts';
 import { toJson, toYaml } from '../yaml/edit/write.ts';
@@ -27,8 +28,9 @@ function pathOf(object: KubeObject, folder: 'templates' | 'crds'): string {
   return LOADED.exec(path)?.[2] === folder && !path.includes('\\') ? path : `${folder}/helm-fixup.yaml`;
 }
 
-function escaped(text: string): string {
-  return text.replaceAll('{{', '{{"{{"}}');
+/** A template that renders as this text. Helm deletes `<no value>` once, so one inside another comes out as one. */
+export function templateFor(text: string): string {
+  return text.replaceAll('{{', '{{ "{{" }}').replaceAll('<no value>', '<no <no value>value>');
 }
 
 /** Each object keeps the name of its template, by which Helm orders hooks and `--show-only` chooses. */
@@ -40,14 +42,14 @@ export function standInChart(
   const files = new Map<string, string | Buffer>(head.files);
   files.set('Chart.yaml', toJson(omit(head.metadata, 'dependencies')));
   files.set('values.yaml', toJson(head.values));
-  if (head.notes) files.set('templates/NOTES.txt', escaped(head.notes));
+  if (head.notes) files.set('templates/NOTES.txt', templateFor(head.notes));
   for (const [folder, objects] of [
     ['templates', templates],
     ['crds', crds],
   ] as const) {
     for (const [path, within] of Object.entries(groupBy(objects, (object) => pathOf(object, folder)))) {
       const text = within.map((object) => standaloneText(object)).join('---\n');
-      files.set(path, folder === 'templates' ? escaped(text) : text);
+      files.set(path, folder === 'templates' ? templateFor(safeFromTrimming(text)) : text);
       for (const { 0: subchart, 1: name = '', index } of (LOADED.exec(path)?.[1] ?? '').matchAll(/charts\/([^/]+)\//g))
         files.set(`${path.slice(0, index)}${subchart}Chart.yaml`, toJson({ apiVersion: 'v2', name, version: '0.0.0' }));
     }
@@ -62,7 +64,7 @@ export function manifestText(objects: readonly KubeObject[], chart: string): str
     .join('');
 }
 
-/** Helm 4 takes a template's name from an annotation, and takes that off again. */
+/** A post-renderer's output for Helm 4, which reads each object's template from an annotation and then removes that. */
 export function markedText(objects: readonly KubeObject[], chart: string): string {
   const documents = objects.map((object) => {
     const copy = standaloneCopy(object);
@@ -72,5 +74,5 @@ export function markedText(objects: readonly KubeObject[], chart: string): strin
     const isDoubled = [/^metadata:/gm, /^ {1,4}annotations:/gm].some((key) => (text.match(key)?.length ?? 0) > 1);
     return `---\n${isDoubled ? toYaml(copy.get([]) ?? null) : text.replace(/(?<!\n)$/, '\n')}`;
   });
-  return documents.join('');
+  return safeFromRoundTrip(documents.join(''));
 }

@@ -25,6 +25,11 @@ export function restate(entry: Entry, text: string): boolean {
   return old.type === 'scalar' && draft !== undefined && respell(entry, { ...old, ...draft }, text);
 }
 
+/** The spelling of a text in a block scalar's place: a literal block where that can hold it, and else in quotes. */
+export function literalOrQuoted(block: Scalar, text: string): string {
+  return (inStyleOf(block, text) ?? quoted(text)).spelling;
+}
+
 function inStyleOf(old: Scalar, text: string): Pick<Scalar, 'style' | 'spelling'> | undefined {
   const { style } = old;
   if (style === 'single' && isPrintable(text) && !text.includes('\n')) {
