@@ -12,7 +12,7 @@ export interface RelaySetup {
   readonly env: NodeJS.ProcessEnv;
 }
 
-/** Helm 3 takes a program, and Helm 4 the name of a plugin. A relay that `echoes` gives Helm its own manifests back. */
+/** Helm 3 takes a program, and Helm 4 the name of a plugin. A relay that `echoes` gives Helm its own bytes back. */
 export function setUpRelay(scratch: Scratch, major: 3 | 4, echoes = false): RelaySetup {
   const program = ownProgram();
   const args = [...(program.isBinary ? [] : [program.path]), RELAY_COMMAND, ...(echoes ? [] : [scratch.folder])];

@@ -30,7 +30,8 @@ export async function askTextHabits({ program, env, cwd }: Omit<HelmCommand, 'co
   try {
     const relay = setUpRelay(scratch, 4, true);
     const args = ['template', ...relay.flags, 'sample', scratch.writeFolder('chart', CHART)];
-    const options = { env: { ...env, ...relay.env, HELM_DRIVER: 'memory' }, cwd, timeoutSeconds: ANSWER_SECONDS };
+    // Helm would open an SQL store at once, and it opens this one only to use it.
+    const options = { env: { ...env, ...relay.env, HELM_DRIVER: 'secret' }, cwd, timeoutSeconds: ANSWER_SECONDS };
     const { stdout, problem } = await runProgram(program, args, options);
     if (problem) throw new Failure(`helm template of a sample chart ${problem}`, TRY_AGAIN);
     return habitsShownBy(stdout);

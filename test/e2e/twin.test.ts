@@ -109,9 +109,9 @@ async function liveSamples(user: Sandbox, namespace: string) {
   return Object.fromEntries(items.map((item: any) => [item.metadata.name, withoutPlace(item)]));
 }
 
-function isReported({ path: [name, ...path] }: Difference, report: string) {
-  return JSON.parse(textOf(report)).findings.some(
-    (finding: any) =>
+function isReported({ path: [name, ...path] }: Difference, findings: any[]) {
+  return findings.some(
+    (finding) =>
       finding.level === 'change' &&
       finding.object?.name === name &&
       finding.path?.length > 1 &&
@@ -128,6 +128,8 @@ function isLostBeforeUs({ path: [name, ...path], before, after }: Difference) {
 
 describe.each(HELMS)('%s', (helm) => {
   const cluster = useCluster(helm);
+  // The hooks of the install are still there after the upgrade.
+  const reported: Record<Use, any[]> = { fixup: [], 'post-renderer': [] };
   beforeAll(async () => {
     await cluster.user.kubectl(['create', '-f', '-'], CRD);
     await cluster.user.established('samples.example.com');
@@ -147,7 +149,10 @@ describe.each(HELMS)('%s', (helm) => {
     const plain = await liveSamples(user, 'plain');
     expect(Object.keys(plain.scalars.spec).length).toBe(701);
 
-    const folder = folderWith({ added, add: '#!/bin/sh\ncat; echo ---; cat "${0%/*}/added"\n' });
+    const folder = folderWith({
+      added: added.replaceAll('<no value>', ''),
+      add: '#!/bin/sh\ncat; echo ---; cat "${0%/*}/added"\n',
+    });
     const patch = { target: { name: 'patched' }, patch: [{ op: 'add', path: '/spec/texts', value: PATCHED }] };
     const run = (use: Use, ours: string[]) =>
       use === 'fixup' ? user.helm('fixup', ...line(use, templates), ...ours) : user.fixed(line(use, templates), ours);
@@ -155,9 +160,11 @@ describe.each(HELMS)('%s', (helm) => {
       const report = join(folder, `${use}.json`);
       const ours = ['--label=team=web', `--patch=${JSON.stringify(patch)}`, `--then=${join(folder, 'add')}`];
       await ok(run(use, [...ours, `--report=${report}`]));
+      reported[use].push(...JSON.parse(textOf(report)).findings);
       const live = await liveSamples(user, use);
       const isExcused = (difference: Difference) =>
-        isReported(difference, report) || (helm === 'helm4' && use === 'post-renderer' && isLostBeforeUs(difference));
+        isReported(difference, reported[use]) ||
+        (helm === 'helm4' && use === 'post-renderer' && isLostBeforeUs(difference));
       const unreported = differences(plain, live).filter((difference) => !isExcused(difference));
       expect.soft(unreported, use).toEqual([]);
       expect.soft(live.patched.spec.texts, use).toEqual(PATCHED);

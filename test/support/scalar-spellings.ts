@@ -3,7 +3,17 @@ import fc from 'fast-check';
 
 const LONG = 'a long line of many words '.repeat(9).trim();
 const TEXTS = ['a', 'serve \\', '--read-only', 'two words', 'k: v', '# no comment', '- item', 'é ü 中', '😀', LONG];
-const ODD_TEXTS = ['a\tb', 'space ', 'tab\t', 'nbsp\u00a0', '{{ x }}', '<no <no value>value>', 'x: >', '"q" \'s\'', '...'];
+const ODD_TEXTS = [
+  'a\tb',
+  'space ',
+  'tab\t',
+  'nbsp\u00a0',
+  '{{ x }}',
+  '<no <no value>value>',
+  'x: >',
+  '"q" \'s\'',
+  '...',
+];
 const WORDS = `y N yes No on OFF true False ~ null 0755 0o17 0x1F 0b11 1_000 +1 -0 007 1e3 12e03 1.50 .5 1:20 4294967296
   2001-01-01 2001-01-01T00:00:00Z 1.2.3 = a:b a#b -x é`.split(/\s+/);
 

@@ -1,5 +1,11 @@
 // Spells manifests so that Helm reads the same values from them after it has rewritten or trimmed them.
-import { rewrittenBody, scalarEntriesMatching, textAfter, type FoundEntry, type Rewrite } from '../../yaml/edit/in-place.ts';
+import {
+  rewrittenBody,
+  scalarEntriesMatching,
+  textAfter,
+  type FoundEntry,
+  type Rewrite,
+} from '../../yaml/edit/in-place.ts';
 import { literalOrQuoted } from '../../yaml/edit/respell.ts';
 import { toJson } from '../../yaml/edit/write.ts';
 import { isMiswrittenByGo, keepsBlankLines } from '../../yaml/go-emitter.ts';
@@ -56,9 +62,8 @@ function quoteLastBlock(found: FoundEntry): Rewrite | undefined {
 }
 
 /** kyaml writes an empty string for a value that is left out inside brackets. */
-function spellNull({ parent, entry: { value, place } }: FoundEntry): Rewrite | undefined {
-  if (parent.style === 'block' || value.type !== 'scalar' || value.tag || textOf(value) !== '') return undefined;
-  if (value.style !== 'plain') return undefined;
+function spellNull({ parent, entry: { place } }: FoundEntry): Rewrite | undefined {
+  if (parent.style === 'block' || place.valueStart < place.end) return undefined;
   return { start: place.end, end: place.end, text: place.indicatorEnd === -1 ? ': null' : ' null' };
 }
 

@@ -33,5 +33,7 @@ export function hasSigns(text: string): boolean {
 }
 
 export function isKyamlAnnotation(path: Path): boolean {
-  return path.length === 3 && path[0] === 'metadata' && path[1] === 'annotations' && KYAML_ANNOTATION.test(String(path[2]));
+  return (
+    path.length === 3 && path[0] === 'metadata' && path[1] === 'annotations' && KYAML_ANNOTATION.test(String(path[2]))
+  );
 }

@@ -2,7 +2,13 @@
 import { HOOK } from '../../kubernetes/annotations.ts';
 import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
 import type { Document } from '../../yaml/document.ts';
-import { rewrittenBody, scalarEntriesMatching, textAfter, type FoundEntry, type Rewrite } from '../../yaml/edit/in-place.ts';
+import {
+  rewrittenBody,
+  scalarEntriesMatching,
+  textAfter,
+  type FoundEntry,
+  type Rewrite,
+} from '../../yaml/edit/in-place.ts';
 import { literalOrQuoted } from '../../yaml/edit/respell.ts';
 import { keepsBlankLines, valueBeforeMisfolding } from '../../yaml/go-emitter.ts';
 import { textOf } from '../../yaml/scalar.ts';
@@ -74,7 +80,8 @@ function dropCopiedAnnotation({ document, parent, path, entry }: FoundEntry): Re
   if (!source || entry.value.style !== 'single' || valueOf(source.value) !== valueOf(entry.value)) return undefined;
   const at = parent.entries.indexOf(entry);
   const [earlier, later] = [parent.entries.slice(0, at), parent.entries.slice(at + 1)];
-  const isAdded = earlier.includes(source) && later.every(({ key }) => key === FILENAME_MARKER || key in SOURCES_OF_COPIES);
+  const isAdded =
+    earlier.includes(source) && later.every(({ key }) => key === FILENAME_MARKER || key in SOURCES_OF_COPIES);
   const next = later[0]?.place;
   if (!isAdded || !next || document.body.slice(entry.place.end, next.start).includes('#')) return undefined;
   return { start: entry.place.start, end: next.start, text: '' };

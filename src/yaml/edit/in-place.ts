@@ -19,7 +19,9 @@ export interface Rewrite extends Span {
 
 /** The entries with a scalar value in whose text ends a match of the global pattern. No other part is parsed. */
 export function scalarEntriesMatching(document: Document, pattern: RegExp): FoundEntry[] {
-  const offsets = [...document.view.text.matchAll(pattern)].map(({ index, 0: match }) => index + match.trimEnd().length);
+  const offsets = [...document.view.text.matchAll(pattern)].map(
+    ({ index, 0: match }) => index + match.trimEnd().length,
+  );
   const holdsMatch = ({ place }: Placed): boolean =>
     (offsets[sortedIndex(offsets, place.start)] ?? Infinity) <= place.end;
   const within = (parent: Node, above: Path): FoundEntry[] =>
