@@ -57,6 +57,24 @@ describe.each(HELMS)('%s', (helm) => {
     expect(await uid('pvc/data-db-0')).toBe(before);
   });
 
+  it('refuses to leave a claim that a set mounts by name, or to delete what another release has taken over', async () => {
+    const { name, filter, wrapper, uid } = release('others');
+    const byName = statefulSet('db', { templates: [], volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'prod' } }] });
+    await ok(filter([claim('prod'), byName, configMap('shared')]));
+    for (const upgrade of [filter, wrapper])
+      expect(await failed(upgrade([claim('prod'), statefulSet('db'), configMap('shared')]))).toContain(
+        `would leave behind the claims of StatefulSet ${name}/db (prod)`,
+      );
+
+    await ok(cluster.user.helm('install', 'other', chartOf([configMap('shared')]), '-n', name, '--take-ownership'));
+    const before = await uid('configmap/shared');
+    const refusal = await failed(filter([claim('prod'), byName]));
+    expect(refusal).toContain(`another release now owns: ConfigMap ${name}/shared (release other in ${name})`);
+    await cluster.user.follow(refusal);
+    await ok(filter([claim('prod'), byName]));
+    expect(await uid('configmap/shared')).toBe(before);
+  });
+
   it('refuses to start a set on empty claims, and lets the chart drop it for another program', async () => {
     const { name, filter, wrapper, made, uid } = release('empty');
     await ok(filter([statefulSet('db')]));

@@ -79,6 +79,36 @@ describe("a StatefulSet's claims", () => {
     expect(verdict([db], [...after], data, ...live)).toBeUndefined();
   });
 
+  describe('that it mounts by name', () => {
+    const mounting = (volume: object, name = 'db') => statefulSet(name, { templates: [], volumes: [{ name: 'data', ...volume }] });
+    const named = (claimName: string) => ({ persistentVolumeClaim: { claimName } });
+    const [before, prod] = [[mounting(named('prod'))], claim('prod')];
+
+    it.for([
+      ['a claim template', db],
+      ['a claim template of another name', statefulSet('db', { templates: ['store'] })],
+      ['a claim template that overrides the volume', statefulSet('db', { volumes: [{ name: 'data', ...named('prod') }] })],
+      ['the claim template of a renamed set', statefulSet('primary')],
+      ['an emptyDir', mounting({ emptyDir: {} })],
+      ['a claim that does not exist yet', mounting(named('fresh'))],
+    ])('do not give way to %s', ([, after]) => {
+      expect(verdict(before, [after!], prod)).toContain('leave behind the claims of StatefulSet shop/db (prod)');
+      expect(verdict(before, [after!])).toBeUndefined();
+    });
+
+    it('may give way to a claim that exists, or be no longer mounted', () => {
+      expect(verdict(before, [db], prod, data)).toBeUndefined();
+      expect(verdict([mounting(named('data-db-0'))], [db], data)).toBeUndefined();
+      expect(verdict(before, [mounting(named('restored'))], prod, claim('restored'))).toBeUndefined();
+      expect(verdict(before, [mounting(named('prod'), 'primary')], prod)).toBeUndefined();
+      expect(verdict(before, [statefulSet('db', { templates: [] })], prod)).toBeUndefined();
+    });
+
+    it('are not left by a rollback either', () => {
+      expect(risks(before, [db], 'rollback').strandings).toHaveLength(1);
+    });
+  });
+
   it('do not stop a rollback to a revision that had none', () => {
     const earlier = statefulSet('db', { templates: [], volumes: [{ name: 'data', emptyDir: {} }] });
     expect(risks([db], [earlier], 'rollback').strandings).toEqual([]);
