@@ -2,8 +2,8 @@
 import { structuredPatch } from 'diff';
 import { isEqual, sortBy } from 'lodash-es';
 import { objectsIn, readStream } from '../manifest/stream.ts';
-import type { Scrub } from '../plan/scrub.ts';
-import { HIDDEN, withoutPasswords, withoutSecrets } from '../secrets/shown.ts';
+import type { Hide } from '../secrets/hide.ts';
+import { HIDDEN, withoutSecrets } from '../secrets/shown.ts';
 import { displayYaml } from '../yaml/display.ts';
 import { toJson } from '../yaml/edit/write.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';
@@ -16,9 +16,9 @@ const MAX_NEW_LINES = 200;
 const CHANGED = '(hidden, changed)';
 const FIRST = ['apiVersion', 'kind', 'metadata', 'name'];
 
-export function objectDiff(before: Fields | undefined, after: Fields, scrub: Scrub, colours: Colours): string[] {
+export function objectDiff(before: Fields | undefined, after: Fields, hide: Hide, colours: Colours): string[] {
   if (isEqual(before, after)) return [];
-  const [old, next] = [before && hidden(before, scrub), hidden(after, scrub)];
+  const [old, next] = [before && hidden(before, hide), hidden(after, hide)];
   const [oldText, text] = [old && displayYaml(ordered(old)), displayYaml(ordered(marked(next, old, after, before)))];
   const lines = oldText ? changedLines(oldText, text) : linesOfNew(text);
   const paint: Record<string, (line: string) => string> = { '-': colours.red, '+': colours.green };
@@ -43,13 +43,13 @@ function linesOfNew(text: string): string[] {
   ];
 }
 
-function hidden(body: Fields, scrub: Scrub): Value {
+function hidden(body: Fields, hide: Hide): Value {
   const [object] = objectsIn(readStream(toJson(body), 'the plan'));
-  const scrubbed = (value: Value): Value => {
-    if (typeof value === 'string') return withoutPasswords(scrub(value));
-    if (Array.isArray(value)) return value.map(scrubbed);
+  const shown = (value: Value): Value => {
+    if (typeof value === 'string') return hide(value);
+    if (Array.isArray(value)) return value.map(shown);
     return isFields(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, field]) => [key, scrubbed(field)]))
+      ? Object.fromEntries(Object.entries(value).map(([key, field]) => [key, shown(field)]))
       : value;
   };
   if (body.kind === 'CustomResourceDefinition') return body;
@@ -58,7 +58,7 @@ function hidden(body: Fields, scrub: Scrub): Value {
     isFields(body.data) && {
       data: Object.fromEntries(Object.keys(body.data).map((key) => [/^[\w.-]+$/.test(key) ? key : HIDDEN, HIDDEN])),
     };
-  return scrubbed({ ...(((object && withoutSecrets(object, object)) ?? body) as Fields), ...keys });
+  return shown({ ...(((object && withoutSecrets(object, object)) ?? body) as Fields), ...keys });
 }
 
 /** Says so where a value has changed in a part that is hidden. */

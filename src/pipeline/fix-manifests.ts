@@ -26,7 +26,7 @@ export interface Fixing {
   readonly findHost?: (objects: readonly KubeObject[]) => Promise<Host | undefined>;
 }
 
-const NOTHING_PINNED: Pinned = { heldBack: [], inText: (text) => text };
+const NOTHING_PINNED: Pinned = { heldBack: [], drawn: [], inText: (text) => text };
 
 /** Nothing is written here. */
 export async function fixManifests(input: Buffer, run: Run, { known = {}, findHost }: Fixing): Promise<Fixed> {

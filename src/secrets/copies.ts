@@ -8,6 +8,7 @@ import type { Reader } from '../manifest/reader.ts';
 import { objectsIn, readStream } from '../manifest/stream.ts';
 import type { Document } from '../yaml/document.ts';
 import { isSecretData } from './data.ts';
+import { BASE64, toBytes } from './encodings.ts';
 import { SecretValues } from './values.ts';
 
 /** Where charts repeat the values that they put into a Secret. */
@@ -15,8 +16,6 @@ const COPY_PLACES: readonly Pattern[] = [
   [/^(?:annotations|labels)$/, /^/],
   ['env', EACH, 'value'],
 ];
-/** Keys of a Secret that say where and as whom to connect. Their values stand openly all over a chart. */
-const ADDRESS_KEY = /(?:user|name|host|port|database|db|namespace|type|region|bucket)$/i;
 
 const MAY_HOLD_SECRET = /secret|stringData/i;
 
@@ -47,7 +46,7 @@ export function isCopy(peer: Reader, place: Path, text: string): boolean {
 
 /** As they came in, and as they are now. */
 function secretValuesOf(objects: readonly Reader[]): SecretValues {
-  const values = new SecretValues();
+  const values = new SecretValues(objects.map(({ id }) => `${id.namespace}/${id.name}`).join(' '));
   const reread = new Set<Document>();
   const mayHoldSecret = memoize(({ body }: Document) => MAY_HOLD_SECRET.test(body));
   for (const object of objects.filter((each) => !isCrd(each) && mayHoldSecret(each.document))) {
@@ -64,7 +63,7 @@ function secretValuesOf(objects: readonly Reader[]): SecretValues {
   return values;
 }
 
-/** Each value as it is written, encoded and decoded. What the object's own name tells is no secret. */
+/** The bytes of each value, as it is written and decoded. */
 function secretTextsOf(object: Reader): string[] {
   const maps: Path[] = [];
   object.walk(['data', 'Data'], (path) => {
@@ -72,15 +71,7 @@ function secretTextsOf(object: Reader): string[] {
     if (isData && object.typeAt(path) === 'map') maps.push(path);
     return true;
   });
-  const identity = `${object.id.namespace}/${object.id.name}`;
   return maps
-    .flatMap((map) =>
-      object.keys(map).flatMap((key) => (ADDRESS_KEY.test(key) ? [] : (object.text([...map, key]) ?? []))),
-    )
-    .flatMap((text) => {
-      const decoded = Buffer.from(text, 'base64').toString();
-      return identity.includes(text) || (decoded !== '' && identity.includes(decoded))
-        ? []
-        : [text, decoded, Buffer.from(text).toString('base64')];
-    });
+    .flatMap((map) => object.keys(map).flatMap((key) => object.text([...map, key]) ?? []))
+    .flatMap((text) => [toBytes(text), BASE64.decode(text)]);
 }

@@ -7,11 +7,11 @@ import { Reader } from '../manifest/reader.ts';
 import { isFields, type Value } from '../yaml/value.ts';
 import { isCopy } from './copies.ts';
 import { isSecretAt, isSecretData } from './data.ts';
+import { HIDDEN } from './values.ts';
 
 export { watchForCopies } from './copies.ts';
 export { isSecretData } from './data.ts';
-
-export const HIDDEN = '(hidden)';
+export { HIDDEN };
 
 /** A longer `before` or `after` would bury the report in config files. */
 const MAX_SHOWN = 256;

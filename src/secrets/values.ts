@@ -1,27 +1,49 @@
+// The values that no output may show, and the search for them in other text.
+import { BASE64_RUN, fromBytes, layersOf, REVERSIBLE_ENCODINGS, toBytes } from './encodings.ts';
+import { passwordsIn } from './passwords.ts';
+import { TextIndex } from './text-index.ts';
+
+export const HIDDEN = '(hidden)';
+
 /** A shorter value, such as a port or `admin`, turns up in other text by chance. */
 const MIN_LENGTH = 6;
-/** This much of a value tells a copy. */
-const MAX_LENGTH = 64;
+/** This much of a value tells a copy, though the rest was cut off or edited. */
+const TELLING_LENGTH = 64;
 
-/** Searches a text for many values at once, so that a stream of many Secrets stays linear. */
 export class SecretValues {
-  private readonly values = new Set<string>();
-  private readonly lengthsByStart = new Map<string, Set<number>>();
+  private readonly index = new TextIndex<true>();
 
-  add(whole: string): void {
-    const value = whole.trim().slice(0, MAX_LENGTH);
-    if (value.length < MIN_LENGTH) return;
-    this.values.add(value);
-    const start = value.slice(0, MIN_LENGTH);
-    this.lengthsByStart.set(start, (this.lengthsByStart.get(start) ?? new Set<number>()).add(value.length));
+  /** `names` are those of the objects, which every output shows. What they tell is no secret. */
+  constructor(private readonly names = '') {}
+
+  /** Takes the bytes of a value, and with them each password that stands inside it. */
+  add(bytes: string): void {
+    const values = layersOf(bytes).flatMap((layer) => [layer, layer.trim(), ...passwordsIn(layer)]);
+    for (const value of new Set(values)) {
+      if (value.trim().length < MIN_LENGTH || this.names.includes(value.trim())) continue;
+      for (const spelling of new Set(REVERSIBLE_ENCODINGS.map(({ encode }) => encode(value)))) {
+        this.index.add(spelling, true);
+        this.index.add(spelling.slice(0, TELLING_LENGTH), true);
+      }
+    }
   }
 
   occurIn(text: string): boolean {
-    for (let at = 0; this.values.size > 0 && at + MIN_LENGTH <= text.length; at++) {
-      for (const length of this.lengthsByStart.get(text.slice(at, at + MIN_LENGTH)) ?? []) {
-        if (this.values.has(text.slice(at, at + length))) return true;
-      }
+    return this.occurInBytes(toBytes(text));
+  }
+
+  hiddenIn(text: string): string {
+    const bytes = toBytes(text);
+    let [shown, done] = ['', 0];
+    for (const match of this.index.matchesIn(bytes)) {
+      if (match.index >= done) shown += bytes.slice(done, match.index) + HIDDEN;
+      done = Math.max(done, match.index + match.text.length);
     }
-    return false;
+    const result = (shown + bytes.slice(done)).replace(BASE64_RUN, (run) => (this.occurInBytes(run) ? HIDDEN : run));
+    return result === bytes ? text : fromBytes(result);
+  }
+
+  private occurInBytes(bytes: string): boolean {
+    return layersOf(bytes).some((layer) => !this.index.matchesIn(layer).next().done);
   }
 }

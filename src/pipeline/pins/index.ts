@@ -9,15 +9,19 @@ export interface Pinned {
   readonly heldBack: readonly HeldBack[];
   /** Puts the values that stay into text that is no manifest, such as the chart's notes. */
   readonly inText: (text: string) => string;
+  /** The values that the chart has drawn, now or earlier, for `hiderOf`. */
+  readonly drawn: readonly string[];
 }
 
 /** Edits the job's objects. Throws the refusals of all pins as one. */
 export async function runPins(job: PinJob): Promise<Pinned> {
   // Passwords come first: they compare the objects with a second render, which has had no other pin.
-  const results = [await pinDrawnValues(job), ...(await pinWorkloads(job))];
+  const secrets = await pinDrawnValues(job);
+  const results = [secrets, ...(await pinWorkloads(job))];
   const refusals = results.flatMap((result) => result.refusals ?? []);
   if (refusals.length > 0) throw new Refused(refusals);
   return {
+    drawn: secrets.drawn,
     heldBack: results.flatMap((result) => result.heldBack),
     inText: (text) => results.reduce((edited, { inText }) => inText?.(edited) ?? edited, text),
   };

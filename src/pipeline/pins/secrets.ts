@@ -2,7 +2,7 @@
 import type { PinResult } from '../../fixes/pin/pin.ts';
 import type { PinJob } from './job.ts';
 
-export function pinDrawnValues(job: PinJob): Promise<PinResult> {
+export function pinDrawnValues(job: PinJob): Promise<PinResult & { drawn: string[] }> {
   void job;
-  return Promise.resolve({ heldBack: [] });
+  return Promise.resolve({ heldBack: [], drawn: [] });
 }
