@@ -59,7 +59,10 @@ describe.each(HELMS)('%s', (helm) => {
 
   it('refuses to leave a claim that a set mounts by name, or to delete what another release has taken over', async () => {
     const { name, filter, wrapper, uid } = release('others');
-    const byName = statefulSet('db', { templates: [], volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'prod' } }] });
+    const byName = statefulSet('db', {
+      templates: [],
+      volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'prod' } }],
+    });
     await ok(filter([claim('prod'), byName, configMap('shared')]));
     for (const upgrade of [filter, wrapper])
       expect(await failed(upgrade([claim('prod'), statefulSet('db'), configMap('shared')]))).toContain(

@@ -22,7 +22,9 @@ describe.each(HELMS)('%s', (helm) => {
     };
     const uids = () =>
       Promise.all(
-        Object.entries({ Deployment: 'web', StatefulSet: 'db', Job: 'seed' }).map(async ([kind, name]) => (await release.get(kind, name)).metadata.uid),
+        Object.entries({ Deployment: 'web', StatefulSet: 'db', Job: 'seed' }).map(
+          async ([kind, name]) => (await release.get(kind, name)).metadata.uid,
+        ),
       );
     const webImage = async () => (await release.get('Deployment', 'web')).spec.template.spec.containers[0].image;
     const selector = async () => (await release.get('Service', 'web')).spec.selector;

@@ -23,7 +23,10 @@ export const manifest = (apiVersion: string, kind: string, name: string, rest: F
 });
 
 export function workload(name: string, matchLabels: Strings, more: Strings = {}, pod: Fields = {}, spec: Fields = {}) {
-  const template = { metadata: { labels: { ...matchLabels, ...more } }, spec: { containers: [{ name: 'app', image: 'app:1' }], ...pod } };
+  const template = {
+    metadata: { labels: { ...matchLabels, ...more } },
+    spec: { containers: [{ name: 'app', image: 'app:1' }], ...pod },
+  };
   return manifest('apps/v1', 'Deployment', name, { spec: { selector: { matchLabels }, template, ...spec } });
 }
 
@@ -32,9 +35,13 @@ export const service = (name: string, selector: Strings) => manifest('v1', 'Serv
 export const policy = (name: string, podSelector: Fields, rest: Fields = {}) =>
   manifest('networking.k8s.io/v1', 'NetworkPolicy', name, { spec: { podSelector, ...rest } });
 
-const partsOf = (objects: readonly Fields[]) => readStream(objects.map((each) => `---\n${toYaml(each)}`).join(''), 'test');
+const partsOf = (objects: readonly Fields[]) =>
+  readStream(objects.map((each) => `---\n${toYaml(each)}`).join(''), 'test');
 export const read = (objects: readonly Fields[]) => objectsIn(partsOf(objects));
-export const asLive = (each: LiveObject): LiveObject => ({ ...each, metadata: { namespace: 'shop', ...each.metadata } });
+export const asLive = (each: LiveObject): LiveObject => ({
+  ...each,
+  metadata: { namespace: 'shop', ...each.metadata },
+});
 
 export interface Situation extends Partial<Applying & Scaling> {
   /** Without it, what was installed is live. */
@@ -44,7 +51,12 @@ export interface Situation extends Partial<Applying & Scaling> {
   readonly storesNothing?: true;
 }
 
-export function pinned(pin: Pin<Applying & Scaling>, installed: readonly LiveObject[], chart: readonly LiveObject[], situation: Situation = {}) {
+export function pinned(
+  pin: Pin<Applying & Scaling>,
+  installed: readonly LiveObject[],
+  chart: readonly LiveObject[],
+  situation: Situation = {},
+) {
   const { live = installed, recreate = [], storesNothing, ...extra } = situation;
   const [parts, stored, findings] = [partsOf(chart), storesNothing ? undefined : read(installed), new Findings()];
   const objects = objectsIn(parts);
@@ -60,7 +72,14 @@ export function pinned(pin: Pin<Applying & Scaling>, installed: readonly LiveObj
     autoscalers: [],
     ...extra,
   };
-  const { heldBack, refusals = [] } = findings.step(pin.name, (recorder) => pin.run(resourcesOver(objects, recorder), facts));
+  const { heldBack, refusals = [] } = findings.step(pin.name, (recorder) =>
+    pin.run(resourcesOver(objects, recorder), facts),
+  );
   const output = objectsIn(readStream(writeStream(parts).join(''), 'output')).map((each) => each.get([]) as LiveObject);
-  return { output, held: heldBack.map(({ id }) => `${id.kind}/${id.name}`), refusals, warnings: findings.at('warning') };
+  return {
+    output,
+    held: heldBack.map(({ id }) => `${id.kind}/${id.name}`),
+    refusals,
+    warnings: findings.at('warning'),
+  };
 }

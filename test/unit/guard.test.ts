@@ -80,14 +80,18 @@ describe("a StatefulSet's claims", () => {
   });
 
   describe('that it mounts by name', () => {
-    const mounting = (volume: object, name = 'db') => statefulSet(name, { templates: [], volumes: [{ name: 'data', ...volume }] });
+    const mounting = (volume: object, name = 'db') =>
+      statefulSet(name, { templates: [], volumes: [{ name: 'data', ...volume }] });
     const named = (claimName: string) => ({ persistentVolumeClaim: { claimName } });
     const [before, prod] = [[mounting(named('prod'))], claim('prod')];
 
     it.for([
       ['a claim template', db],
       ['a claim template of another name', statefulSet('db', { templates: ['store'] })],
-      ['a claim template that overrides the volume', statefulSet('db', { volumes: [{ name: 'data', ...named('prod') }] })],
+      [
+        'a claim template that overrides the volume',
+        statefulSet('db', { volumes: [{ name: 'data', ...named('prod') }] }),
+      ],
       ['the claim template of a renamed set', statefulSet('primary')],
       ['an emptyDir', mounting({ emptyDir: {} })],
       ['a claim that does not exist yet', mounting(named('fresh'))],

@@ -8,19 +8,34 @@ import { faultsOfRelabelling } from '../../src/fixes/pin/pin-selectors/relabelli
 import { describeFault } from '../../src/fixes/pin/pin-selectors/selection.ts';
 import type { LiveObject } from '../../src/kubernetes/live-object.ts';
 import type { Fields } from '../../src/yaml/value.ts';
-import { asLive, manifest, pinned, policy, read, service, workload, type Situation, type Strings } from '../support/pin-facts.ts';
+import {
+  asLive,
+  manifest,
+  pinned,
+  policy,
+  read,
+  service,
+  workload,
+  type Situation,
+  type Strings,
+} from '../support/pin-facts.ts';
 
 const [SHOP, STORE, NAMED] = [{ app: 'shop' }, { app: 'store' }, { name: 'shop' }];
 const WEB = 'Deployment.apps/shop/web';
 const podLabels = (each?: LiveObject) => get(each, 'spec.template.metadata.labels') as unknown as Strings;
 const selectorOf = (each?: LiveObject) =>
-  (get(each, 'spec.selector.matchLabels') ?? get(each, 'spec.podSelector.matchLabels') ?? get(each, 'spec.selector')) as unknown as Strings;
+  (get(each, 'spec.selector.matchLabels') ??
+    get(each, 'spec.podSelector.matchLabels') ??
+    get(each, 'spec.selector')) as unknown as Strings;
 const hook = (each: LiveObject, event = 'pre-upgrade'): LiveObject => ({
   ...each,
   metadata: { ...each.metadata, annotations: { 'helm.sh/hook': event } },
 });
 const hookPod = (args: string[], labels: Strings = {}) =>
-  hook({ ...manifest('v1', 'Pod', 'hook', { spec: { containers: [{ name: 'web', args }] } }), metadata: { name: 'hook', labels } });
+  hook({
+    ...manifest('v1', 'Pod', 'hook', { spec: { containers: [{ name: 'web', args }] } }),
+    metadata: { name: 'hook', labels },
+  });
 const rolledOut = (each: LiveObject): LiveObject => ({
   ...each,
   metadata: { ...each.metadata, generation: 1 },
@@ -37,7 +52,9 @@ function upgraded(installed: LiveObject[], chart: LiveObject[], situation: Situa
 }
 
 const problems = (...args: Parameters<typeof upgraded>) =>
-  pinned(pinSelectors, ...args).refusals.map(({ problem }) => problem).join('\n');
+  pinned(pinSelectors, ...args)
+    .refusals.map(({ problem }) => problem)
+    .join('\n');
 
 function everything(labels: Strings) {
   const labelSelector = { matchLabels: labels };
@@ -45,7 +62,9 @@ function everything(labels: Strings) {
   return [
     workload('web', labels, {}, { affinity, topologySpreadConstraints: [{ labelSelector }] }),
     service('web', labels),
-    policy('web', labelSelector, { ingress: [{ from: [{ podSelector: { matchLabels: { client: 'true' } } }, { podSelector: labelSelector }] }] }),
+    policy('web', labelSelector, {
+      ingress: [{ from: [{ podSelector: { matchLabels: { client: 'true' } } }, { podSelector: labelSelector }] }],
+    }),
     manifest('policy/v1', 'PodDisruptionBudget', 'web', { spec: { selector: labelSelector } }),
     manifest('monitoring.coreos.com/v1', 'PodMonitor', 'web', { spec: { selector: labelSelector } }),
   ];
@@ -63,7 +82,11 @@ it('leaves alone an install, an equal selector, and what is made anew or handed 
   const deleting = read([hookPod(['sh', '-c', 'kubectl delete deployment/web --ignore-not-found'])]);
   expect(pinned(pinSelectors, [], chart)).toMatchObject(untouched);
   expect(pinned(pinSelectors, chart, chart)).toMatchObject(untouched);
-  for (const situation of [{ recreate: [{ kind: 'deployment', name: 'w*' }] }, { handedOver: new Set([WEB]) }, { earlyHooks: deleting }])
+  for (const situation of [
+    { recreate: [{ kind: 'deployment', name: 'w*' }] },
+    { handedOver: new Set([WEB]) },
+    { earlyHooks: deleting },
+  ])
     expect(pinned(pinSelectors, everything(SHOP), chart, situation)).toMatchObject(untouched);
   const hooks = [hook(workload('web', STORE))];
   expect(upgraded([workload('web', SHOP)], hooks)).toEqual(hooks);
@@ -85,7 +108,10 @@ it('gives new pods both the old keys and the new', () => {
 
 it('keeps a label beside the selector, by which a Service tells two workloads apart', () => {
   const release = (labels: Strings, key: string) =>
-    ['web', 'api'].flatMap((name) => [workload(name, labels, { [key]: name }), service(name, { ...labels, [key]: name })]);
+    ['web', 'api'].flatMap((name) => [
+      workload(name, labels, { [key]: name }),
+      service(name, { ...labels, [key]: name }),
+    ]);
   const [web, front] = upgraded(release(SHOP, 'role'), release(NAMED, 'component'));
   expect(selectorOf(front)).toEqual({ ...SHOP, role: 'web' });
   expect(podLabels(web)).toEqual({ ...SHOP, ...NAMED, role: 'web', component: 'web' });
@@ -114,7 +140,9 @@ it('does so where nothing else will do, and the rollout has ended', () => {
   const [old, tiered] = [workload('web', SHOP, { tier: 'web' }), { ...SHOP, tier: 'web' }];
   const installed = [old, service('web', SHOP)];
   const chart = [workload('web', tiered), service('web', tiered), workload('worker', { ...SHOP, tier: 'worker' })];
-  expect(problems(installed, chart)).toContain('spec.selector of Service shop/web would lose pods of Deployment shop/web');
+  expect(problems(installed, chart)).toContain(
+    'spec.selector of Service shop/web would lose pods of Deployment shop/web',
+  );
   expect(selectorOf(upgraded(installed, chart, { live: [rolledOut(old), service('web', SHOP)] })[1])).toEqual(tiered);
 });
 
@@ -125,21 +153,34 @@ it('follows a Service that also selects a label set at run time', () => {
 });
 
 it('refuses where a Service would go on picking what the chart takes out of it', () => {
-  const release = (worker: Strings) => [workload('web', { ...SHOP, role: 'web' }), workload('worker', { ...worker, role: 'worker' }), service('shop', SHOP)];
+  const release = (worker: Strings) => [
+    workload('web', { ...SHOP, role: 'web' }),
+    workload('worker', { ...worker, role: 'worker' }),
+    service('shop', SHOP),
+  ];
   expect(pinned(pinSelectors, release(SHOP), release(STORE)).refusals).toMatchObject([
-    { problem: expect.stringContaining('Service shop/shop would pick the pods of Deployment shop/worker'), flags: ['--recreate', 'Deployment/worker'] },
+    {
+      problem: expect.stringContaining('Service shop/shop would pick the pods of Deployment shop/worker'),
+      flags: ['--recreate', 'Deployment/worker'],
+    },
   ]);
 });
 
 it("refuses where a policy would shut out a hook's pods, but not a test's", () => {
-  const release = (labels: Strings) => [workload('web', labels), policy('db', {}, { ingress: [{ from: [{ podSelector: { matchLabels: labels } }] }] })];
-  expect(problems(release(SHOP), [...release(NAMED), hookPod([], NAMED)])).toContain('of NetworkPolicy shop/db would lose pods');
+  const release = (labels: Strings) => [
+    workload('web', labels),
+    policy('db', {}, { ingress: [{ from: [{ podSelector: { matchLabels: labels } }] }] }),
+  ];
+  expect(problems(release(SHOP), [...release(NAMED), hookPod([], NAMED)])).toContain(
+    'of NetworkPolicy shop/db would lose pods',
+  );
   expect(problems(release(SHOP), [...release(NAMED), hook(hookPod([], NAMED), 'test')])).toBe('');
 });
 
 describe('text that names a label which is held back', () => {
   const config = (text: string) => manifest('v1', 'ConfigMap', 'config', { data: { text } });
-  const custom = (kind: string, selector: Fields) => manifest('monitoring.coreos.com/v1', kind, 'web', { spec: { selector } });
+  const custom = (kind: string, selector: Fields) =>
+    manifest('monitoring.coreos.com/v1', kind, 'web', { spec: { selector } });
   const beside = (other: LiveObject) => problems([workload('web', SHOP)], [workload('web', STORE), other]);
 
   it.for([
@@ -184,7 +225,11 @@ describe('a hand-over', () => {
   it('counts as giving the old pods its labels', () => {
     const [ours, tiered] = [{ release: 'a' }, { tier: 'front' }];
     const installed = [workload('web', { ...SHOP, ...ours }), workload('api', { app: 'api', ...tiered })];
-    const chart = [workload('web', { ...SHOP, ...tiered }), workload('api', { app: 'rpc', ...tiered }), service('all', tiered)];
+    const chart = [
+      workload('web', { ...SHOP, ...tiered }),
+      workload('api', { app: 'rpc', ...tiered }),
+      service('all', tiered),
+    ];
     const all = service('all', ours);
     const live = [installed[0]!, workload('api', { app: 'api', ...tiered }, ours), all];
     const { output, refusals } = pinned(pinSelectors, live, chart, { handedOver: new Set([WEB]) });
@@ -203,22 +248,41 @@ describe('a hand-over', () => {
     };
     const unnamed = policy('web', { matchLabels: SHOP, matchExpressions: [{ key: 'name', operator: 'DoesNotExist' }] });
     expect(faults(service('web', SHOP), service('web', NAMED))).toEqual([]);
-    expect(faults(service('web', SHOP), service('web', { ...NAMED, tier: 'web' }))).toEqual([expect.stringContaining('would lose')]);
+    expect(faults(service('web', SHOP), service('web', { ...NAMED, tier: 'web' }))).toEqual([
+      expect.stringContaining('would lose'),
+    ]);
     expect(faults(unnamed, unnamed)).toEqual([expect.stringContaining('would lose')]);
-    expect(faults(service('other', NAMED), service('other', { name: 'other' }))).toEqual([expect.stringContaining('would pick')]);
+    expect(faults(service('other', NAMED), service('other', { name: 'other' }))).toEqual([
+      expect.stringContaining('would pick'),
+    ]);
   });
 });
 
 it('ends right or is refused, whatever the labels', () => {
   const KEYS = ['app', 'name', 'role', 'tier'];
-  const labels = (minKeys: number) => fc.dictionary(fc.constantFrom(...KEYS), fc.constantFrom('a', 'b'), { minKeys, maxKeys: 2, noNullPrototype: true });
+  const labels = (minKeys: number) =>
+    fc.dictionary(fc.constantFrom(...KEYS), fc.constantFrom('a', 'b'), { minKeys, maxKeys: 2, noNullPrototype: true });
   const version = fc.record({ selected: labels(1), more: labels(0) });
-  const workloads = fc.array(fc.record({ old: version, next: version, stray: labels(0), isStuck: fc.boolean(), isSame: fc.boolean(), isNew: fc.boolean() }), { minLength: 1, maxLength: 3 });
-  const selectors = fc.array(fc.record({ of: fc.nat(2), old: fc.subarray(KEYS), next: fc.subarray(KEYS), isService: fc.boolean() }), { minLength: 1, maxLength: 3 });
+  const workloads = fc.array(
+    fc.record({
+      old: version,
+      next: version,
+      stray: labels(0),
+      isStuck: fc.boolean(),
+      isSame: fc.boolean(),
+      isNew: fc.boolean(),
+    }),
+    { minLength: 1, maxLength: 3 },
+  );
+  const selectors = fc.array(
+    fc.record({ of: fc.nat(2), old: fc.subarray(KEYS), next: fc.subarray(KEYS), isService: fc.boolean() }),
+    { minLength: 1, maxLength: 3 },
+  );
   const ends = { pinned: 0, refused: 0 };
 
   const property = fc.property(workloads, selectors, (drawn, picks) => {
-    const make = (index: number, { selected, more }: { selected: Strings; more: Strings }) => workload(`w${index}`, selected, { ...more, ...selected });
+    const make = (index: number, { selected, more }: { selected: Strings; more: Strings }) =>
+      workload(`w${index}`, selected, { ...more, ...selected });
     const olds = drawn.map(({ old }, index) => make(index, old));
     const nexts = drawn.map(({ old, next, isSame }, index) => make(index, isSame ? old : next));
     const isLive = (index: number) => index === 0 || !drawn[index]!.isNew;
@@ -230,7 +294,12 @@ it('ends right or is refused, whatever the labels', () => {
         return each.isService ? service(`s${index}`, matchLabels) : policy(`s${index}`, { matchLabels });
       });
     const [today, inChart] = [selecting(olds, 'old'), selecting(nexts, 'next')];
-    const installed = [...olds.map((each, index) => (drawn[index]!.isStuck ? each : rolledOut(each))).filter((_, index) => isLive(index)), ...today];
+    const installed = [
+      ...olds
+        .map((each, index) => (drawn[index]!.isStuck ? each : rolledOut(each)))
+        .filter((_, index) => isLive(index)),
+      ...today,
+    ];
     const chart = [...nexts, ...inChart];
 
     const { output, refusals, held } = pinned(pinSelectors, installed, chart);
@@ -246,7 +315,12 @@ it('ends right or is refused, whatever the labels', () => {
         const isMeant = isMatch(podLabels(nexts[index]), meant!);
         expect(isMatch(podLabels(output[index]), final!)).toBe(isMeant);
         const isPickedToday = isLive(index) && isMatch(running, before!) && isMatch(podLabels(olds[index]), before!);
-        if (isMeant && isPickedToday && (isPinned || isMatch(podLabels(olds[index]), meant!) && isMatch(running, meant!))) expect(running).toMatchObject(final!);
+        if (
+          isMeant &&
+          isPickedToday &&
+          (isPinned || (isMatch(podLabels(olds[index]), meant!) && isMatch(running, meant!)))
+        )
+          expect(running).toMatchObject(final!);
       });
     });
     for (const live of [output, output.map(rolledOut)]) {

@@ -10,15 +10,22 @@ import { asLive, manifest, pinned, read, workload, type Situation, type Strings 
 describe('pin-claim-templates', () => {
   const set = (metadata: Fields, storage = '1Gi') =>
     manifest('apps/v1', 'StatefulSet', 'db', {
-      spec: { volumeClaimTemplates: [{ metadata: { name: 'data', ...metadata }, spec: { resources: { requests: { storage } } } }] },
+      spec: {
+        volumeClaimTemplates: [
+          { metadata: { name: 'data', ...metadata }, spec: { resources: { requests: { storage } } } },
+        ],
+      },
     });
   const old = { labels: { chart: 'db-1' } };
 
-  it.for<Fields>([{ labels: { chart: 'db-2' } }, {}, { ...old, annotations: { backup: 'daily' } }])('keeps the live metadata: %j', (next) => {
-    const live = [set({ ...old, creationTimestamp: null })];
-    const { output, held } = pinned(pinClaimTemplates, [set(old)], [set(next, '1024Mi')], { live });
-    expect([output, held]).toEqual([[set(old, '1024Mi')], ['StatefulSet/db']]);
-  });
+  it.for<Fields>([{ labels: { chart: 'db-2' } }, {}, { ...old, annotations: { backup: 'daily' } }])(
+    'keeps the live metadata: %j',
+    (next) => {
+      const live = [set({ ...old, creationTimestamp: null })];
+      const { output, held } = pinned(pinClaimTemplates, [set(old)], [set(next, '1024Mi')], { live });
+      expect([output, held]).toEqual([[set(old, '1024Mi')], ['StatefulSet/db']]);
+    },
+  );
 
   it.for([
     set({ name: 'store' }),
@@ -34,12 +41,20 @@ describe('pin-claim-templates', () => {
 describe.each([{}, { storesNothing: true }] as const)('pin-jobs %j', (host) => {
   const job = (labels: Strings, container: Fields = {}, annotations: Strings = { 'checksum/script': 'a' }) =>
     manifest('batch/v1', 'Job', 'seed', {
-      spec: { template: { metadata: { labels, annotations }, spec: { containers: [{ image: 'seed:1', resources: { limits: { cpu: 0.5 } }, ...container }] } } },
+      spec: {
+        template: {
+          metadata: { labels, annotations },
+          spec: { containers: [{ image: 'seed:1', resources: { limits: { cpu: 0.5 } }, ...container }] },
+        },
+      },
     });
   const [old, next] = [{ chart: 'app-1' }, { chart: 'app-2', team: 'web' }];
   const controllers = { 'batch.kubernetes.io/controller-uid': '1', 'controller-uid': '1', 'job-name': 'seed' };
-  const live = [job({ ...old, ...controllers }, { imagePullPolicy: 'IfNotPresent', resources: { limits: { cpu: '500m' } } })];
-  const upgrade = (chart: LiveObject, more: Situation = {}) => pinned(pinJobs, [job(old)], [chart], { ...host, live, ...more });
+  const live = [
+    job({ ...old, ...controllers }, { imagePullPolicy: 'IfNotPresent', resources: { limits: { cpu: '500m' } } }),
+  ];
+  const upgrade = (chart: LiveObject, more: Situation = {}) =>
+    pinned(pinJobs, [job(old)], [chart], { ...host, live, ...more });
 
   it("keeps the old labels, without the controller's", () => {
     const { output, held } = upgrade(job(next));
@@ -62,12 +77,15 @@ describe.each([{}, { storesNothing: true }] as const)('pin-jobs %j', (host) => {
 describe('pin-replicas', () => {
   const web = (replicas: number) => workload('web', { app: 'web' }, {}, {}, { replicas });
   const autoscaler = (name: string) =>
-    manifest('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', { spec: { scaleTargetRef: { kind: 'Deployment', name } } });
+    manifest('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', {
+      spec: { scaleTargetRef: { kind: 'Deployment', name } },
+    });
   const own = autoscaler('web');
   const managedFields = [{ manager: 'kube-controller-manager', fieldsV1: { 'f:spec': { 'f:replicas': {} } } }];
   const scaledTo = (count: number) => ({ live: [{ ...web(count), metadata: { name: 'web', managedFields } }] });
   const count = (installed: LiveObject[], chart: LiveObject[], situation: Situation) =>
-    (pinned(pinReplicas, installed, chart, { autoscalers: [asLive(own)], ...situation }).output[0]!.spec as Fields).replicas;
+    (pinned(pinReplicas, installed, chart, { autoscalers: [asLive(own)], ...situation }).output[0]!.spec as Fields)
+      .replicas;
 
   it('keeps the live count, at the next upgrade too, whoever made the autoscaler', () => {
     expect(count([web(2), own], [web(2), own], scaledTo(5))).toBe(5);
@@ -90,7 +108,10 @@ describe('pin-replicas', () => {
   it('keeps the 0 of a scaler that runs the autoscaler, while that stays', () => {
     const keda = manifest('keda.sh/v1alpha1', 'ScaledObject', 'web', {});
     const ownerReferences = [{ apiVersion: keda.apiVersion, kind: keda.kind, name: 'web', uid: '1' }];
-    const situation = { ...scaledTo(0), autoscalers: [asLive({ ...own, metadata: { name: 'keda-web', ownerReferences } })] };
+    const situation = {
+      ...scaledTo(0),
+      autoscalers: [asLive({ ...own, metadata: { name: 'keda-web', ownerReferences } })],
+    };
     expect(count([web(2), keda], [web(2), keda], situation)).toBe(0);
     expect(count([web(2), keda], [web(2)], situation)).toBe(2);
   });

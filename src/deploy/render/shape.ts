@@ -50,10 +50,14 @@ export async function shape(
     const render = await host?.renderAgain?.();
     return render && { ...render, text: joined(render.text) };
   };
-  const { output, transformed, writeFiles, heldBack, inText } = await fixManifests(Buffer.from(joined(text)), run, {
-    known: { inputName: "Helm's output", checksInstallOrder: false, ...known },
-    findHost: () => Promise.resolve(host && { ...host, renderAgain }),
-  });
+  const { output, transformed, writeFiles, heldBack, inText, drawn } = await fixManifests(
+    Buffer.from(joined(text)),
+    run,
+    {
+      known: { inputName: "Helm's output", checksInstallOrder: false, ...known },
+      findHost: () => Promise.resolve(host && { ...host, renderAgain }),
+    },
+  );
   const [sources, names] = [
     new Set(joining.map(({ source }) => source)),
     new Set(joining.map(({ object }) => kindAndName(object))),
@@ -66,7 +70,7 @@ export async function shape(
       return source === undefined ? names.has(kindAndName(object)) : sources.has(source);
     },
   );
-  return { transformed, objects, fromFolders, writeFiles, heldBack, inText };
+  return { transformed, objects, fromFolders, writeFiles, heldBack, inText, drawn };
 }
 
 /** Those that the templates do not render too. The first of a name counts, as it does for Helm 3. */
