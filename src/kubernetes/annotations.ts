@@ -11,6 +11,8 @@ export const MANAGED_BY = 'app.kubernetes.io/managed-by';
 export const RETAINS_CLAIMS = 'helm-fixup/retains-claims';
 /** On a CRD outside any release: the name and version of the chart that wrote it, as `shop 1.2.0`. */
 export const WRITTEN_BY = 'helm-fixup/written-by';
+/** On a pod template: the digest that --checksums gives it. */
+export const CHECKSUM = 'helm-fixup/checksum';
 /** Holds a copy of the whole object, and so of a Secret's data. */
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 

@@ -5,6 +5,9 @@ export const CLUSTER_ROLE_BINDING = 'ClusterRoleBinding.rbac.authorization.k8s.i
 export const VOLUME_CLAIM = 'PersistentVolumeClaim';
 export const STATEFUL_SET = 'StatefulSet.apps';
 
+/** The kinds that replace their pods when their pod template changes. */
+export const ROLLING_KINDS: ReadonlySet<string> = new Set(['Deployment.apps', STATEFUL_SET, 'DaemonSet.apps']);
+
 /** `Delete` here makes a StatefulSet the owner of its claims, so that they are deleted with it. */
 export const WHEN_DELETED: Path = ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted'];
 

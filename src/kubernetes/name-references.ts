@@ -1,5 +1,6 @@
 // The fields that name another object, and that kustomize updates when a patch renames it.
 import { fieldPath } from './label-paths.ts';
+import { isFields, type Value } from '../yaml/value.ts';
 import { POD_SPECS } from './pod-specs.ts';
 
 export interface NameReference {
@@ -24,12 +25,16 @@ const IN_CONTAINER: readonly Row[] = [
   ['Secret', 'envFrom/secretRef/name'],
 ];
 
-const IN_POD_SPEC: readonly Row[] = [
+const READ_BY_POD: readonly Row[] = [
   ...['containers', 'initContainers'].flatMap((list) => IN_CONTAINER.map(([to, path]): Row => [to, `${list}/${path}`])),
   ['ConfigMap', 'volumes/configMap/name'],
   ['ConfigMap', 'volumes/projected/sources/configMap/name'],
   ['Secret', 'volumes/secret/secretName'],
   ['Secret', 'volumes/projected/sources/secret/name'],
+];
+
+const IN_POD_SPEC: readonly Row[] = [
+  ...READ_BY_POD,
   ['Secret', 'imagePullSecrets/name'],
   ['ServiceAccount', 'serviceAccountName'],
   ['PersistentVolumeClaim', 'volumes/persistentVolumeClaim/claimName'],
@@ -99,4 +104,15 @@ export function nameReferencesIn(groupKind: string): NameReference[] {
     path: fieldPath(path),
     hasNamespace,
   }));
+}
+
+/** The ConfigMaps and Secrets whose data reaches a pod's containers, as variables or as files. */
+export function configReadBy(podSpec: Value | undefined): { kind: string; name: string }[] {
+  const below = (value: Value | undefined, key: string): Value[] =>
+    isFields(value) ? [value[key] ?? null].flat() : [];
+  return READ_BY_POD.flatMap(([kind, path]) =>
+    fieldPath(path)
+      .reduce<Value[]>((values, key) => values.flatMap((value) => below(value, key)), [podSpec ?? null])
+      .flatMap((name) => (typeof name === 'string' ? { kind, name } : [])),
+  );
 }

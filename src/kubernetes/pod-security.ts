@@ -31,6 +31,9 @@ export const LINUX_SECURITY: ReadonlySet<string> = new Set([
   'sysctls',
 ]);
 
+/** OpenShift gives each namespace a range of IDs, and fills these in as it admits a pod. */
+export const OPENSHIFT_IDS: readonly string[] = ['runAsUser', 'runAsGroup', 'fsGroup'];
+
 export const HOST_NAMESPACES: readonly string[] = ['hostNetwork', 'hostPID', 'hostIPC'];
 
 /** Pairs of settings that the API server refuses in one pod. */

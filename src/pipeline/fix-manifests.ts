@@ -1,6 +1,8 @@
 // From a render to the manifests that the host is to get. The filter and `helm fixup` both come through here.
 import type { Context, Transformed } from '../engine/transform.ts';
 import { Findings } from '../findings/recorder.ts';
+import { ADD_CHECKSUMS, addChecksums } from '../fixes/customise/add-checksums.ts';
+import { resourcesOver } from '../fixes/resource.ts';
 import { rewritten, type Manifests } from '../manifest/manifests.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import { withRecord } from '../remember/attach.ts';
@@ -45,10 +47,14 @@ export async function fixManifests(input: Buffer, run: Run, { known = {}, findHo
       })
     : NOTHING_PINNED;
 
+  const { checksums } = run.settings;
+  if (checksums)
+    findings.step(ADD_CHECKSUMS, (recorder) => addChecksums(resourcesOver(objects, recorder), run.namespace.name));
+
   const appliedApart = new Set(run.settings.crds === 'apply' ? crds.map(({ id }) => id.name) : []);
   const marking = { input: transformed.input, scopes, before: known.stored, appliedApart };
   const marked = await findings.step('protect-data', (recorder) =>
-    withKeptMarks(host ? rewritten(chained) : chained, marking, run, recorder),
+    withKeptMarks(host || checksums ? rewritten(chained) : chained, marking, run, recorder),
   );
   const recorded = findings.step('remember', (recorder) => withRecord(marked, run, recorder));
   return { ...recorded, ...pinned, transformed, appliedApart, writeFiles };

@@ -12,6 +12,7 @@ import type { Plan } from '../../shared/pod-defaults/plan.ts';
 import { containersOf, effective, valueAt } from '../../shared/pod-defaults/pod.ts';
 import { podMetadataOf } from '../../shared/pod-specs.ts';
 import { offerException, offerPatch } from './offer.ts';
+import { dropFixedIds, withoutUser } from './openshift.ts';
 import { SOME_USER, violationsIn, violationsInAnnotations, type Violation } from './violations.ts';
 
 const FOR_THE_POD: Fields = { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } };
@@ -19,17 +20,20 @@ const FOR_CONTAINERS: Fields = { allowPrivilegeEscalation: false, capabilities: 
 
 export const setPodSecurity: Fix = {
   name: 'set-pod-security',
-  isAsked: ({ podSecurity }) => podSecurity === 'restricted',
+  isAsked: ({ podSecurity }) => podSecurity === 'restricted' || podSecurity === 'openshift',
   run(resources, context) {
     const { options } = context;
     const byDefaults = new Set(violationsIn(options.podDefaults ?? {}).map(checkOf));
+    const isOpenShift = options.podSecurity === 'openshift';
     const jobs = new InstalledJobs(context);
     // set-pod-defaults has warned already, if it ran.
     const warn = options.podDefaults === undefined ? context.warn : undefined;
     for (const resource of withoutExcepted(resources, options.except, warn)) {
+      if (isOpenShift) dropFixedIds(resource, jobs);
       const of = (at: Path): Fields => defaultsFor(resource, at);
       for (const [at, plan] of fillPods(resource, { option: '--pod-security', jobs, of })) {
-        warnOfViolations(resource, at, violationsIn(plan.pod.spec), byDefaults);
+        const violations = violationsIn(plan.pod.spec);
+        warnOfViolations(resource, at, isOpenShift ? violations.map(withoutUser) : violations, byDefaults);
         const metadata = podMetadataOf(resource, at);
         if (metadata) {
           const annotations = [...metadata, 'annotations'];
@@ -38,7 +42,7 @@ export const setPodSecurity: Fix = {
         // The violations cover each default that a setting rules out. What is left is a field of the wrong type.
         for (const { path, reason } of plan.refused.filter(({ isMalformed }) => isMalformed))
           resource.warn([...at, ...path], `nothing was filled in: ${reason}`, 'Correct the field with a --patch.');
-        warnOfUnknownUser(resource, at, plan);
+        if (!isOpenShift) warnOfUnknownUser(resource, at, plan);
       }
     }
   },
