@@ -9,6 +9,8 @@ export const RELEASE_NAMESPACE = 'meta.helm.sh/release-namespace';
 export const MANAGED_BY = 'app.kubernetes.io/managed-by';
 /** On a StatefulSet whose `whenDeleted: Retain` is our edit, which tells it from the chart's own. */
 export const RETAINS_CLAIMS = 'helm-fixup/retains-claims';
+/** On a Secret: the keys whose value was only in the live Secret when it was first kept, with commas between them. */
+export const SET_BY_HAND = 'helm-fixup/set-by-hand';
 /** On a CRD outside any release: the name and version of the chart that wrote it, as `shop 1.2.0`. */
 export const WRITTEN_BY = 'helm-fixup/written-by';
 /** On a pod template: the digest that --checksums gives it. */

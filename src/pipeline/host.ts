@@ -1,9 +1,9 @@
 // A host is the program that will apply our output: Helm, Terraform, Argo CD or `helm fixup` itself.
 import type { LiveObjects } from '../cluster/live-objects.ts';
+import type { ChartInput } from '../fixes/pin/pin.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import type { Revision } from '../release/history.ts';
-import type { Fields } from '../yaml/value.ts';
 
 /** One more render of the same command, in which the chart draws its random values anew. */
 export interface Render {
@@ -11,8 +11,7 @@ export interface Render {
   readonly text: string;
   /** The hooks, where the host does not send them to us. We cannot edit these. */
   readonly unseenHooks: readonly KubeObject[];
-  /** As a stored revision has them. Argo CD does not tell them. */
-  readonly chart?: { readonly version: string; readonly config: Fields; readonly defaults: Fields };
+  readonly chart?: ChartInput;
 }
 
 /** What the pins need of a host whose cluster is known. */
@@ -27,6 +26,8 @@ export interface Host {
   isOurs(live: LiveObject): boolean;
   /** Absent under Terraform and in a pipe. It gives undefined where this command cannot be repeated. */
   renderAgain?(): Promise<Render | undefined>;
+  /** The run shows manifests, so it must learn every drawn value, even where none has to stay. */
+  readonly showsManifests?: boolean;
   /** By `objectKey`: the workloads whose selector a step will change, and which need no pin. Only `helm fixup` has steps. */
   handsOver?(objects: readonly KubeObject[]): Promise<ReadonlySet<string>>;
 }

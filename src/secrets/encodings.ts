@@ -85,3 +85,11 @@ export function textInBase64(run: string): string | undefined {
 export function layersOf(bytes: string): string[] {
   return [bytes, ...(bytes.match(BASE64_RUN) ?? []).flatMap((run) => textInBase64(run) ?? []).flatMap(layersOf)];
 }
+
+/** Edits the text, and all that stands in it in base64, at any depth. */
+export function editLayers(bytes: string, edit: (layer: string) => string): string {
+  return edit(bytes).replace(BASE64_RUN, (run) => {
+    const inner = textInBase64(run);
+    return inner === undefined ? run : BASE64.encode(editLayers(inner, edit));
+  });
+}

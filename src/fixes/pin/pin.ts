@@ -3,6 +3,7 @@ import type { ObjectId } from '../../findings/finding.ts';
 import type { Refusal } from '../../findings/refusal.ts';
 import type { LiveObject } from '../../kubernetes/live-object.ts';
 import type { KubeObject } from '../../manifest/object.ts';
+import type { Fields } from '../../yaml/value.ts';
 import type { FixOptions } from '../fix.ts';
 import type { PIN_NAMES } from '../index.ts';
 import type { Resource } from '../resource.ts';
@@ -18,6 +19,15 @@ export interface PinFacts {
   readonly live: ReadonlyMap<string, LiveObject>;
   /** The installed release, with its hooks. It is empty for an install, and undefined under Argo CD, which stores none. */
   readonly stored: readonly KubeObject[] | undefined;
+}
+
+/** What a render was made from. */
+export interface ChartInput {
+  readonly version: string;
+  /** The values that the user gave. */
+  readonly config: Fields;
+  /** The chart's own values. */
+  readonly defaults: Fields;
 }
 
 /** A value of the chart that does not reach the cluster. Each run tells of these. */
