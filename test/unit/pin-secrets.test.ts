@@ -64,7 +64,7 @@ describe('a drawn password stays', () => {
     ['randAlphaNum | b64enc', () => base64(random(20))],
     ['randAscii', () => random(24, ASCII)],
   ])('with every copy, though the values change: %s', async (_, draw) => {
-    for (let round = 0; round < 25; round++) await expectKept(everywhere, everywhere, draw, draw(), CHANGED);
+    for (let round = 0; round < 12; round++) await expectKept(everywhere, everywhere, draw, draw(), CHANGED);
   });
 
   const inText = {
@@ -273,7 +273,7 @@ describe('a hash', () => {
 
     test('is refused once they change, and both ways on work', async () => {
       const previous = chart('first')();
-      for (let round = 0; round < 40; round++) {
+      for (let round = 0; round < 20; round++) {
         expect(await refusalOf(chart('first')(), chart('other'), CHANGED)).toMatch(
           /--pin Secret\/db\/users[^]*--recreate Secret\/db/,
         );

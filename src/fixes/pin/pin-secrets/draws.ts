@@ -12,7 +12,6 @@ import {
 } from '../../../secrets/encodings.ts';
 import type { Place } from '../../../secrets/places.ts';
 import { TextIndex } from '../../../secrets/text-index.ts';
-import { isSame } from './spot.ts';
 
 export interface Draw {
   /** Its text in each render. */
@@ -28,6 +27,9 @@ interface Spelling {
   readonly draw: Draw;
   readonly encoding: Encoding;
 }
+
+/** Gives the text for a draw, from what stands before it on its line and the letter after it. */
+type Spell = (spelling: Spelling, before: string, after: string) => string;
 
 /** A shorter part of a draw is found in another by chance. */
 const MIN_CUT = 4;
@@ -63,18 +65,19 @@ export class Draws {
   }
 
   /** Replaces the draws that each sample has, since a short one stands in a single sample by chance. */
-  put(samples: readonly string[], accepts: (draw: Draw) => boolean): { samples: string[]; used: Draw[] } {
+  put(samples: readonly string[], accepts: (draw: Draw) => boolean, old = ''): { samples: string[]; used: Draw[] } {
     const inAll = intersection(...samples.map((sample, render) => this.spellingsIn(sample, render)));
     const chosen = new Set(inAll.filter(({ draw }) => accepts(draw)));
+    const spell: Spell = (spelling, before, after) => valueAt(spelling, before, after, old);
     return {
-      samples: samples.map((sample, render) => this.replaced(sample, render, (each) => chosen.has(each), valueAt)),
+      samples: samples.map((sample, render) => this.replaced(sample, render, (each) => chosen.has(each), spell)),
       used: uniq([...chosen].map(({ draw }) => draw)),
     };
   }
 
   /** For text of the first render that has no second sample. */
   replacedIn(text: string, valueOf: (draw: Draw) => string | undefined): string {
-    const spell = (spelling: Spelling, before: string, after: string): string =>
+    const spell: Spell = (spelling, before, after) =>
       valueAt({ ...spelling, draw: { ...spelling.draw, value: valueOf(spelling.draw) ?? '' } }, before, after);
     return this.replaced(text, 0, ({ draw }) => valueOf(draw) !== undefined, spell);
   }
@@ -101,7 +104,7 @@ export class Draws {
     return matches.flatMap(({ value }) => value);
   }
 
-  private replaced(text: string, render: number, accepts: (each: Spelling) => boolean, spell: typeof valueAt): string {
+  private replaced(text: string, render: number, accepts: (each: Spelling) => boolean, spell: Spell): string {
     return editLayers(text, (layer) => {
       let [result, done] = ['', 0];
       for (const { index, text: found, value } of this.indexes[render]?.matchesIn(layer) ?? []) {
@@ -116,16 +119,12 @@ export class Draws {
   }
 }
 
-/** A chart that draws only letters needs no escapes, but a value that a person has chosen may. */
-function valueAt({ draw, encoding }: Spelling, before: string, after: string): string {
-  if (encoding !== PLAIN || !isKept(draw)) return encoding.encode(draw.value);
+/** A draw of letters does not show whether the chart escapes it, but the value that stays may need that. */
+function valueAt({ draw, encoding }: Spelling, before: string, after: string, old = ''): string {
+  const { samples, value } = draw;
+  if (encoding !== PLAIN || !isKept(draw)) return encoding.encode(value);
   const isInUrl = after === '@' && /:\/\/[^\s/:@]*:$/.test(before.slice(-300));
   const escape = isInUrl ? PERCENT : after === '"' && before.endsWith('"') ? QUOTED : PLAIN;
-  const isEscapeUnseen = draw.samples.every((sample) => isSame([sample, escape.encode(sample)]));
-  return isEscapeUnseen && !isLikeItsDraws(draw) ? escape.encode(draw.value) : draw.value;
-}
-
-/** `randBytes` gives a `+` or a `/` in one draw and not in the next, and the chart has written the old one as it is. */
-function isLikeItsDraws({ samples, value, isPrivate }: Draw): boolean {
-  return !isPrivate && value.length === samples[0]?.length && /^[A-Za-z\d+/]+=*$/.test(value);
+  const isUnescaped = samples.some((sample) => sample !== escape.encode(sample)) || old.includes(value);
+  return isUnescaped ? value : escape.encode(value);
 }

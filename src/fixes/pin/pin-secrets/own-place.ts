@@ -14,7 +14,10 @@ export function keepOwnLines(spot: Spot, weighing: Weighing, mayStay: MayStay): 
   const inner = innerTexts(spot.samples, spot.old.text);
   const [samples, old] = inner ?? [spot.samples, spot.old.text];
   const kept = withOldLines(samples, old, { spot, weighing, mayStay });
+  const drawn = spot.samples;
   spot.samples = inner ? kept.map(BASE64.encode) : kept;
+  // The whole value is a draw too, since its first or last letter may agree by chance, and its digest would not.
+  if (spot.text === spot.old.text && !spot.text.includes('\n')) learn([drawn], [spot.text], spot, weighing);
 }
 
 /** A file that the chart has put into base64 once more is read by its own lines. */
@@ -41,15 +44,13 @@ function withOldLines(samples: readonly string[], old: string, keeping: Keeping)
   const result = lines.map((line, number) => {
     const [pattern, oldLine] = [patterns.get(number), patterns.has(number) ? findOld(number) : undefined];
     if (!pattern || oldLine === undefined || !mayStay(line, oldLine)) return line;
-    learn(pattern, readers.get(number)?.(oldLine) ?? [], keeping);
-    // The whole value is a draw too, since its first or last letter may agree by chance, and its digest would not.
-    if (lines.length === 1) learn({ fixed: [], parts: [line] }, [oldLine], keeping);
+    learn(pattern.parts, readers.get(number)?.(oldLine) ?? [], spot, weighing);
     return line.map(() => oldLine);
   });
   return samples.map((_, render) => result.map((line) => line[render]).join('\n'));
 }
 
-function learn({ parts }: LinePattern, values: readonly string[], { spot, weighing }: Keeping): void {
+function learn(parts: LinePattern['parts'], values: readonly string[], spot: Spot, weighing: Weighing): void {
   for (const [index, samples] of parts.entries()) {
     const value = values[index] ?? '';
     const isPrivate = isPrivateIn(spot, value);
@@ -67,8 +68,7 @@ export function keepWhole(spot: Spot, weighing: Weighing, drawn: readonly string
   const { old } = spot;
   const isOneLine = drawn.every((sample) => !sample.trimEnd().includes('\n'));
   if (!old || !(old.isPinned || (old.isByHand && isOneLine && !spot.isSettled))) return;
-  if (isOneLine && !isSame(drawn))
-    learn({ fixed: [], parts: [drawn] }, [old.text], { spot, weighing, mayStay: () => true });
+  if (isOneLine && !isSame(drawn)) learn([drawn], [old.text], spot, weighing);
   spot.holdsPrivate ||= old.isByHand;
   spot.settle(old.text);
 }

@@ -42,7 +42,11 @@ export class Weighing {
 
   /** Puts the known values into a spot. */
   putKnown(spot: Spot): void {
-    const { samples, used } = this.draws.put(spot.samples, ({ isPrivate }) => spot.isInSecret || !isPrivate);
+    const { samples, used } = this.draws.put(
+      spot.samples,
+      ({ isPrivate }) => spot.isInSecret || !isPrivate,
+      spot.old?.text,
+    );
     spot.samples = samples;
     spot.holdsPrivate ||= used.some(({ isPrivate }) => isPrivate);
     spot.newDraws.push(...used.filter((draw) => !isKept(draw)).map(({ value }) => value));
