@@ -1,4 +1,6 @@
-# helmfile runs Helm with --namespace, and helm-fixup reads it from there.
+# Without this line, helm-fixup is only Helm's post-renderer.
+helmBinary: helm-fixup
+
 helmDefaults:
   postRenderer: helm-fixup
 

@@ -2,19 +2,45 @@
 import type { Command } from '../commands/command.ts';
 import { filterCommand } from '../commands/filter.ts';
 import { COMMANDS } from '../commands/index.ts';
-import { readFlags, type FlagName, type Flags } from '../config/flags.ts';
+import { isHelmsCommand, passOnCommand } from '../commands/pass-on.ts';
+import { FLAG_ROWS, GRAMMAR, readFlags, type FlagName, type Flags } from '../config/flags.ts';
+import { tokenise, type Grammar } from '../config/tokenise.ts';
 import { UsageFailure } from '../findings/failure.ts';
 import { didYouMean } from '../findings/nearest.ts';
+import { HELM_GRAMMAR } from '../helm/command-line.ts';
+import { VERB_ALIASES } from '../helm/commands.ts';
 
-export function readCommandLine(argv: readonly string[]): { command: Command; flags: Flags } {
-  const whole = readFlags(argv);
-  const [first] = whole.operands;
-  const command = COMMANDS.find(({ name }) => name !== '' && name === first) ?? filterCommand;
-  const operands = whole.operands.slice(command === filterCommand ? 0 : 1);
-  const foreign = command.split?.(argv.toSpliced(argv.indexOf(command.name), 1));
-  const flags = foreign ? { ...readFlags(foreign.flags), operands: foreign.operands } : { ...whole, operands };
-  const mistake = flags.mistake ?? (foreign ? undefined : strayOperand(operands)) ?? strayFlag(flags, command);
-  return { command, flags: { ...flags, mistake } };
+/** Helm's global flags may stand before the command, and so may ours. */
+const BEFORE_COMMAND: Grammar = {
+  longNameOf: (letter) => GRAMMAR.longNameOf(letter),
+  takes: (name, ...rest) => (FLAG_ROWS.some(([own]) => own === name) ? GRAMMAR : HELM_GRAMMAR).takes(name, ...rest),
+};
+
+export function readCommandLine(argv: readonly string[], env: NodeJS.ProcessEnv): { command: Command; flags: Flags } {
+  const at = argv.findIndex((_, index) => tokenise(argv.slice(0, index + 1), BEFORE_COMMAND).operands.length > 0);
+  const word = argv[at] || undefined;
+  const named = word && COMMANDS.find(({ name }) => name === (VERB_ALIASES.get(word) ?? word));
+  if (word && !named && isHelmsCommand(word, env))
+    return { command: passOnCommand, flags: { ...readFlags([]), operands: argv } };
+
+  const [command, args] = named ? [named, argv.toSpliced(at, 1)] : [filterCommand, argv];
+  const split = command.split?.(args);
+  const direct = readFlags(split?.flags ?? args);
+  const stray = (split ? undefined : strayOperand(direct.operands)) ?? strayFlag(direct, command);
+  if (!split) return { command, flags: { ...direct, mistake: direct.mistake ?? stray } };
+
+  const { rendererArgs = [], operands } = split;
+  const forFilter = readFlags(rendererArgs);
+  const mistake =
+    split.mistake ??
+    direct.mistake ??
+    stray ??
+    forFilter.mistake ??
+    strayOperand(forFilter.operands) ??
+    strayFlag(forFilter, filterCommand);
+  const all = readFlags([...rendererArgs, ...split.flags]);
+  const isPostRenderer = split.rendererArgs !== undefined;
+  return { command, flags: { ...all, operands, isPostRenderer, mistake: mistake ?? all.mistake } };
 }
 
 function strayOperand([stray]: readonly string[]): UsageFailure | undefined {

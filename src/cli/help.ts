@@ -26,7 +26,7 @@ function usageOf({ name, usage }: Command): string {
 
 function listOfCommands(): string {
   const lines = COMMANDS.flatMap((command) => (command.summary ? inColumns(usageOf(command), command.summary) : []));
-  return `Commands, each with its own --help:\n${lines.join('\n')}`;
+  return `Commands, each with its own --help:\n${lines.join('\n')}\n  Any other command or plugin of Helm's goes to Helm as it is.`;
 }
 
 function flagLine(name: string, { short, value, choices, many, help }: FlagRow): string {

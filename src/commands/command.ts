@@ -1,6 +1,15 @@
 import type { FlagName } from '../config/flags.ts';
 import { OPTION_ROWS } from '../config/schema.ts';
+import type { UsageFailure } from '../findings/failure.ts';
 import type { Invocation } from '../pipeline/invocation.ts';
+
+export interface Split {
+  readonly flags: readonly string[];
+  readonly operands: readonly string[];
+  /** Given where the line names us as Helm's post-renderer: the arguments that Helm would have run us with. */
+  readonly rendererArgs?: readonly string[];
+  readonly mistake?: UsageFailure;
+}
 
 /** A subcommand, or the filter, which has no name. */
 export interface Command {
@@ -17,7 +26,9 @@ export interface Command {
    * Given where it takes arguments that are not ours. It gets all but the command's name, and parts them into our flags
    * and its operands.
    */
-  split?(args: readonly string[]): { readonly flags: readonly string[]; readonly operands: readonly string[] };
+  split?(args: readonly string[]): Split;
+  /** It stands in Helm's place, and hands its work to Helm. */
+  readonly runsHelm?: true;
   /** It takes manifests on stdin, so at a terminal it prints its help instead. */
   readonly readsStdin?: true;
   /** Gives the exit status. */

@@ -1,10 +1,9 @@
 // The commands that run Helm themselves. Their code loads only when one of them runs.
-import { GRAMMAR, type FlagName } from '../config/flags.ts';
-import { spell, tokenise } from '../config/tokenise.ts';
-import { HELM_GRAMMAR } from '../helm/command-line.ts';
+import type { FlagName } from '../config/flags.ts';
 import { RELAY_COMMAND } from '../helm/relay.ts';
 import type { Invocation } from '../pipeline/invocation.ts';
 import { flagsBut, type Command } from './command.ts';
+import { splitHelmArguments } from './helm-arguments.ts';
 
 /** Helm has flags of the first four names too, and they are Helm's. */
 const FOR_CHARTS = flagsBut('namespace', 'version', 'kubeconfig', 'kube-context', 'release', 'fail-on');
@@ -19,20 +18,16 @@ const FOR_STORED: readonly FlagName[] = [
   'config',
   'help',
 ];
-const OURS: readonly string[] = [...FOR_CHARTS, 'detailed-exitcode'];
-
-/** Our flags, and Helm's whole command line. */
-function split(args: readonly string[]): { flags: string[]; operands: string[] } {
-  const { flags, operands } = tokenise(args, {
-    longNameOf: (letter) => HELM_GRAMMAR.longNameOf(letter) ?? GRAMMAR.longNameOf(letter),
-    takes: (name, ...rest) => (OURS.includes(name) ? GRAMMAR : HELM_GRAMMAR).takes(name, ...rest),
-  });
-  const helms = flags.filter(({ name }) => !OURS.includes(name)).map(spell);
-  return {
-    flags: flags.filter(({ name }) => OURS.includes(name)).map(spell),
-    operands: [...operands.slice(0, 1), ...helms, '--', ...operands.slice(1)],
-  };
-}
+const FOR_DIFF: readonly FlagName[] = [
+  ...FOR_CHARTS,
+  'detailed-exitcode',
+  'output',
+  'context',
+  'color',
+  'suppress',
+  'suppress-output-line-regex',
+  'disable-validation',
+];
 
 function examplesOf(name: string, examples: readonly string[]): string {
   return `Examples:\n${examples.map((example) => `  helm fixup ${name} ${example}`).join('\n')}`;
@@ -57,7 +52,8 @@ ${examplesOf(name, examples)}
 
 Exit status: Helm's; 1 where we stopped the run; 2 for wrong usage.`,
     flags,
-    split: (args) => split([name, ...args]),
+    runsHelm: true,
+    split: (args) => splitHelmArguments([name, ...args], [...FOR_CHARTS, 'detailed-exitcode'], false),
     run: async (invocation) => (await import('../deploy/index.ts')).deploy(invocation, false),
   };
 }
@@ -95,8 +91,9 @@ export const DEPLOY_COMMANDS: readonly Command[] = [
 ${examplesOf('diff', ['upgrade shop ./shop -n shop --set replicas=3', 'rollback shop -n shop --detailed-exitcode'])}
 
 Exit status: 0, also with changes; 1 where the command would be refused; 2 for wrong usage.`,
-    flags: [...FOR_CHARTS, 'detailed-exitcode'],
-    split,
+    flags: FOR_DIFF,
+    runsHelm: true,
+    split: (args) => splitHelmArguments(args, FOR_DIFF, true),
     run: async (invocation) => (await import('../deploy/index.ts')).deploy(invocation, true),
   },
   verb('template', 'NAME CHART', 'print the manifests that install would give Helm', FOR_CHARTS, [

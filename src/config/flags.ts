@@ -18,6 +18,18 @@ export const CONTROL_FLAGS = {
   },
   diff: { job: 'General', help: 'Show the changes as a unified diff.' },
   'detailed-exitcode': { job: 'General', help: 'Exit with 2 if there are changes, and with 1 on every failure.' },
+  output: {
+    job: 'General',
+    short: 'o',
+    value: 'FORMAT',
+    choices: ['diff', 'simple', 'json', 'yaml', 'table'],
+    help: "simple has one line for each object. json and yaml give the plan as data. table, Helm's default, is diff.",
+  },
+  context: { job: 'General', short: 'C', value: 'LINES', help: 'Show this many lines around a change; 3 by default.' },
+  color: { job: 'General', value: 'WHEN', choices: ['auto', 'always', 'never'], help: 'Alone, it means always.' },
+  suppress: { job: 'General', value: 'KIND', many: true, help: 'Name the objects of this kind, but show no lines.' },
+  'suppress-output-line-regex': { job: 'General', value: 'REGEX', many: true, help: 'Show no line that matches.' },
+  'disable-validation': { job: 'General', help: 'Count a refusal as a change. The real command checks again.' },
   'all-namespaces': { job: 'General', short: 'A', help: 'List the releases of every namespace.' },
   'in-cluster': { job: 'Install safely', help: "Read the live objects as the pod's service account." },
   help: { job: 'General', short: 'h', help: 'Print this help.' },
@@ -36,13 +48,15 @@ export const GRAMMAR: Grammar = {
   takes: (name, next) => ROW_OF.get(name)?.value !== undefined && isFlagValue(name as FlagName, next),
 };
 
+type ValueOf<Row> = Row extends { many: true } ? readonly string[] : Row extends { value: string } ? string : boolean;
+
 export interface Flags {
   /** The flags that are options, as a config file would give them. */
   readonly given: Readonly<Record<string, unknown>>;
-  readonly control: { readonly config?: readonly string[] } & Partial<
-    Record<Exclude<keyof typeof CONTROL_FLAGS, 'config'>, boolean>
-  >;
+  readonly control: { readonly [Name in keyof typeof CONTROL_FLAGS]?: ValueOf<(typeof CONTROL_FLAGS)[Name]> };
   readonly operands: readonly string[];
+  /** The options came as a post-renderer's arguments, so the release remembers them only if they say so. */
+  readonly isPostRenderer?: boolean;
   /** The first mistake. It is not thrown, so that a --report further on can still record it. */
   readonly mistake: UsageFailure | undefined;
 }
@@ -94,6 +108,12 @@ function checkFlag({ name, value }: Flag): Flag | UsageFailure {
     return new UsageFailure(`--${name} needs a value`, `Write --${name}=${row.value}.`);
   if (!row.value && !/^(?:true|false)$/.test(value ?? 'true'))
     return new UsageFailure(`--${name} takes no value`, `Write --${name} alone.`);
+  // An option's value is checked with the config files'.
+  if (!optionRow(name) && row.choices && !row.choices.includes(value ?? ''))
+    return new UsageFailure(
+      `--${name} takes ${row.choices.join(', ')}`,
+      didYouMean(value ?? '', row.choices, 'Give one.'),
+    );
   return { name, value: value ?? 'true' };
 }
 

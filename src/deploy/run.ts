@@ -9,8 +9,8 @@ import type { Session } from './session.ts';
 
 /** The filter's run, with what our own commands do unasked. */
 export function startDeployRun({ invocation, layers }: Session, helm: CallingHelm, known: Known): Promise<Run> {
-  const remember = helm.verb === 'install' || helm.verb === 'upgrade';
-  const defaults: Layer = { given: { conform: true, remember }, files: DISK, isDefault: true };
+  const remember = (helm.verb === 'install' || helm.verb === 'upgrade') && !invocation.flags.isPostRenderer;
+  const defaults: Layer = { given: { conform: true, ...(remember && { remember }) }, files: DISK, isDefault: true };
   return startRun(invocation, [defaults, ...layers], { kind: 'helm', helm }, known);
 }
 

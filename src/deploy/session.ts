@@ -6,7 +6,7 @@ import { UsageFailure } from '../findings/failure.ts';
 import { CallingHelm } from '../helm/calling-helm.ts';
 import type { HelmCommandLine } from '../helm/command-line.ts';
 import { Helm } from '../helm/helm.ts';
-import { askVersion, helmProgram, majorOf } from '../helm/version.ts';
+import { askKnownVersion, helmProgram, majorOf } from '../helm/version.ts';
 import type { Invocation } from '../pipeline/invocation.ts';
 import { readFile } from '../system/files.ts';
 import { runProgram, type Outcome, type RunOptions } from '../system/programs.ts';
@@ -29,7 +29,7 @@ export class Session {
   readonly interruption: Interruption;
   /** The user's command, in a form that Helm can be given any number of times. */
   readonly helm: Helm;
-  readonly version = once((): Promise<string> => askVersion(this.helm.call.program, this.helm.call));
+  readonly version = once((): Promise<string> => askKnownVersion(this.helm.call.program, this.helm.call));
 
   constructor(
     readonly invocation: Invocation,

@@ -24,7 +24,7 @@ const PROVIDER = /^terraform-provider-helm(?:_v(\d+\.\d+\.\d+))?/;
 
 export async function findCaller(world: World): Promise<Caller> {
   const chain = await world.ancestors();
-  const nearest = chain.find((ancestor) => !isLauncher(ancestor));
+  const nearest = starterOf(chain);
   const commandLine = nearest && isHelm(nearest) ? HelmCommandLine.parse(nearest.argv.slice(1)) : undefined;
   if (nearest && commandLine?.value('post-renderer') && /^(?:install|upgrade|template)$/.test(commandLine.verb ?? '')) {
     const call = { ...(await callOf(nearest, world.env)), commandLine, processes: chain.slice(chain.indexOf(nearest)) };
@@ -45,6 +45,15 @@ async function callOf(
   const version =
     plugin !== undefined && plugin === env.HELM_PLUGIN_NAME ? await askVersion(executable, { env, cwd }) : undefined;
   return { program: executable, env, cwd, version, major: version ? majorOf(version) : plugin === undefined ? 3 : 4 };
+}
+
+/** The nearest ancestor that does more than start another program. */
+export function starterOf(chain: readonly ProcessInfo[]): ProcessInfo | undefined {
+  return chain.find((ancestor) => !isLauncher(ancestor));
+}
+
+export function isHelmfile({ executable }: ProcessInfo): boolean {
+  return basename(executable).startsWith('helmfile');
 }
 
 export function helmOf(caller: Caller): CallingHelm | undefined {

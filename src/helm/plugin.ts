@@ -18,6 +18,7 @@ import { ownProgram } from '../system/own-program.ts';
 import { readData } from '../yaml/data.ts';
 import { toYaml } from '../yaml/edit/write.ts';
 import { isFields, type Fields } from '../yaml/value.ts';
+import { COMMAND_PLUGIN_NAME } from './commands.ts';
 
 const PROGRAM = 'helm-fixup';
 /** Helm splits a command at spaces before it expands this, so the folder may have some. */
@@ -60,11 +61,11 @@ export const POST_RENDERER_PLUGIN: Plugin = {
 
 /** It is in Helm 3's format, which Helm 4 reads too. The repository's plugin.yaml is the same with hooks. */
 export const COMMAND_PLUGIN: Plugin = {
-  name: 'fixup',
-  folder: 'fixup',
+  name: COMMAND_PLUGIN_NAME,
+  folder: COMMAND_PLUGIN_NAME,
   manifest: (version, program) =>
     toYaml({
-      name: 'fixup',
+      name: COMMAND_PLUGIN_NAME,
       version,
       usage: 'repair, customise and install a chart with helm-fixup',
       description: 'Runs Helm with a chart repaired and customised. See helm fixup --help.',
@@ -96,19 +97,28 @@ export interface Installed {
   readonly holdsUs: boolean;
 }
 
-/** The plugins that have this one's name, or its folder. */
-export function findInstalled(plugin: Plugin, env: NodeJS.ProcessEnv): Installed[] {
+function installedFolders(env: NodeJS.ProcessEnv): string[] {
   return [...new Set(pluginsFolders(env))]
     .filter((home) => kindOfPath(home) === 'folder')
     .flatMap((home) => listFolder(home).map((name) => join(home, name)))
-    .filter((folder) => kindOfPath(join(folder, 'plugin.yaml')))
-    .flatMap((folder): Installed[] => {
-      const manifest = manifestIn(folder);
-      if (manifest.name !== plugin.name && basename(folder) !== plugin.folder) return [];
-      const isWhole = kindOfPath(join(folder, 'README.md')) !== undefined;
-      const origin = !plugin.isOurs(manifest, folder) ? 'foreign' : isWhole ? 'helm' : 'link';
-      return [{ folder, origin, holdsUs: ownProgram().path.startsWith(realPath(folder) + sep) }];
-    });
+    .filter((folder) => kindOfPath(join(folder, 'plugin.yaml')));
+}
+
+export function pluginNames(env: NodeJS.ProcessEnv): string[] {
+  return installedFolders(env)
+    .map((folder) => manifestIn(folder).name)
+    .filter((name) => typeof name === 'string');
+}
+
+/** The plugins that have this one's name, or its folder. */
+export function findInstalled(plugin: Plugin, env: NodeJS.ProcessEnv): Installed[] {
+  return installedFolders(env).flatMap((folder): Installed[] => {
+    const manifest = manifestIn(folder);
+    if (manifest.name !== plugin.name && basename(folder) !== plugin.folder) return [];
+    const isWhole = kindOfPath(join(folder, 'README.md')) !== undefined;
+    const origin = !plugin.isOurs(manifest, folder) ? 'foreign' : isWhole ? 'helm' : 'link';
+    return [{ folder, origin, holdsUs: ownProgram().path.startsWith(realPath(folder) + sep) }];
+  });
 }
 
 /** One that Helm cannot read either claims no name. */

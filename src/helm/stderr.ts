@@ -1,8 +1,8 @@
 // Helm 3 hides our stderr when we succeed and Helm 4 always does, so messages also go to where Helm's own go.
-import { basename } from 'node:path';
 import { stderrNameOf, stderrOf, terminal } from '../system/foreign-stderr.ts';
 import type { ProcessInfo } from '../system/processes.ts';
 import type { Sink } from '../system/world.ts';
+import { isHelmfile } from './caller.ts';
 import type { CallingHelm } from './calling-helm.ts';
 
 /** More than Helm writes when its post-renderer fails. */
@@ -16,7 +16,7 @@ export function helmStderr(helm: CallingHelm, failing: boolean): Sink | undefine
   const host = capturerOf(pid, processes);
   const ofHost = (): Sink | undefined => host && stderrOf(host.pid, 'unknown');
   // helmfile shows what Helm said only when Helm fails.
-  const pastHelmfile = !failing && host && basename(host.executable).startsWith('helmfile') ? ofHost() : undefined;
+  const pastHelmfile = !failing && host && isHelmfile(host) ? ofHost() : undefined;
   return pastHelmfile ?? stderrOf(pid, failing ? ROOM_FOR_HELM : 0) ?? terminal() ?? ofHost();
 }
 

@@ -111,8 +111,12 @@ function namelessFiles(input: string): Record<'feed' | 'stdin' | 'stderr' | 'sai
 }
 
 /** Looks for a bare name in these surroundings' PATH. Node would look in the PATH that the program is to get. */
-export function locateProgram(name: string, { env, cwd }: Surroundings): string | undefined {
-  if (name.includes('/') || process.platform === 'win32') return name;
+export function locateProgram(name: string, surroundings: Surroundings): string | undefined {
+  return name.includes('/') || process.platform === 'win32' ? name : programsOnPath(name, surroundings)[0];
+}
+
+/** Each program of that name, in the order of PATH. */
+export function programsOnPath(name: string, { env, cwd }: Surroundings): string[] {
   const paths = (env.PATH ?? '').split(delimiter).map((folder) => resolve(cwd, folder, name));
-  return paths.find((path) => kindOfPath(path) === 'file' && (statSync(path).mode & 0o111) !== 0);
+  return paths.filter((path) => kindOfPath(path) === 'file' && (statSync(path).mode & 0o111) !== 0);
 }

@@ -84,9 +84,12 @@ describe.each(HELMS)('%s', (helm) => {
     expect((await cluster.user.live('deployment/catalog', 'filed')).spec.replicas).toBe(3);
   });
 
-  it('helmfile syncs, twice', async () => {
+  it('helmfile syncs twice, with us only as the post-renderer', async () => {
     const { user } = cluster;
-    const sync = () => ok(user.run(tool('helmfile'), ['--file', example('helmfile/helmfile.yaml'), 'sync']));
+    const sync = () =>
+      ok(
+        user.run(tool('helmfile'), ['--helm-binary', tool(helm), '--file', example('helmfile/helmfile.yaml'), 'sync']),
+      );
     await sync();
     await sync();
     expect((await user.live('clusterrolebinding/shop-view')).subjects[0].namespace).toBe('shop');

@@ -44,7 +44,7 @@ describe('flags', () => {
     [['--then-arg=-x'], '--then-arg needs --then'],
     [['--diff'], '--diff belongs to check'],
     [['--command-only'], '--command-only belongs to install-plugin'],
-    [['--colour'], 'unknown option --colour. See "helm-fixup --help".'],
+    [['--verbose'], 'unknown option --verbose. See "helm-fixup --help".'],
     [['--lable=a=b'], 'Did you mean --label?'],
     [['chekc'], 'Did you mean check?'],
     [['--then=cat', '--then=sort'], '--then is given twice'],
