@@ -45,7 +45,7 @@ export class Draws {
 
   /** The first value of a draw stays. */
   add(draw: Draw): void {
-    if (this.spellings.length > 0 && this.isKnown(draw.samples)) return;
+    if (this.isKnown(draw.samples)) return;
     this.all.push(draw);
     for (const encoding of [...REVERSIBLE_ENCODINGS, ...ONE_WAY_ENCODINGS]) {
       const spelling = { draw, encoding };
@@ -96,7 +96,9 @@ export class Draws {
   }
 
   private isKnown(samples: readonly string[]): boolean {
-    return intersection(...samples.map((sample, render) => this.spellings[render]?.get(sample) ?? [])).length > 0;
+    return intersection(...samples.map((sample, render) => this.spellings[render]?.get(sample) ?? [])).some(
+      ({ encoding }) => encoding === PLAIN,
+    );
   }
 
   private spellingsIn(text: string, render: number): Spelling[] {
