@@ -1,10 +1,14 @@
+import { once } from 'lodash-es';
 import { isGiven } from '../config/options.ts';
 import { EDITING_OPTIONS } from '../config/schema.ts';
 import { Failure } from '../findings/failure.ts';
+import { describe } from '../findings/words.ts';
 import { helmOf } from '../helm/caller.ts';
 import { printable } from '../output/terminal.ts';
+import { handOverInput } from '../pipeline/capture.ts';
 import type { Fixing } from '../pipeline/fix-manifests.ts';
 import type { Invocation } from '../pipeline/invocation.ts';
+import { filterFixing, withRelease } from '../pipeline/on-cluster.ts';
 import { prepare, writeSideEffects } from '../pipeline/prepare.ts';
 import { asPlainHelmRenders, safeForCaller } from '../pipeline/round-trip.ts';
 import type { Run } from '../pipeline/run.ts';
@@ -24,10 +28,13 @@ export const filterCommand: Command = {
 Exit status: 0 done; 1 the input, the guard, the cluster or a chained program stopped the run; 2 wrong usage.`,
   flags: flagsBut('fail-on'),
   readsStdin: true,
-  run: async (invocation) =>
-    runFilter(invocation, await startRun(invocation, invocation.layers(), invocation.parent), () =>
-      invocation.readStdin(),
-    ),
+  async run(invocation) {
+    if (handOverInput(invocation)) return 0;
+    const started = await startRun(invocation, invocation.layers(), invocation.parent);
+    const input = once(() => invocation.readStdin());
+    const run = await withRelease(started, input);
+    return runFilter(invocation, run, input, filterFixing(run, invocation));
+  },
 };
 
 export async function runFilter(
@@ -44,6 +51,7 @@ export async function runFilter(
   run.findings.step('deliver', () =>
     invocation.print(invocation.world.stdout.kind === 'terminal' ? output.map(printable) : output),
   );
+  for (const { id, why } of prepared.heldBack) run.messages.note(`${describe(id)} ${why}`);
   noteUnseenHooks(run);
   run.messages.succeeded(run.findings);
   return 0;

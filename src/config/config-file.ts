@@ -11,6 +11,7 @@ import {
   type ParsedNode,
 } from 'yaml';
 import { Failure, UsageFailure } from '../findings/failure.ts';
+import { isYamlText } from '../yaml/data.ts';
 import { resolvePlain, type Primitive } from '../yaml/go-scalars.ts';
 import { problemOf } from '../yaml/problems.ts';
 import type { Files } from './files.ts';
@@ -102,10 +103,11 @@ function typedData(document: Document, type: Typing): Record<string, unknown> {
 
 function besideFile(text: string, { names }: OptionRow, file: string, files: Files): string {
   if (!names || text === '' || text === '-' || isStandIn(text)) return text;
+  if (names === 'path-or-yaml' && isYamlText(text)) return text;
   const beside = resolve(dirname(file), text);
   if (names === 'program') return /[/\\]/.test(text) ? beside : text;
   const looksLocal = /^\.|\.(?:ya?ml|json|tgz)$/.test(text) && !text.includes('://');
-  return names === 'path' || looksLocal || files.kind(beside) ? beside : text;
+  return names !== 'source' || looksLocal || files.kind(beside) ? beside : text;
 }
 
 function isNothing(node: ParsedNode | null): boolean {

@@ -23,7 +23,7 @@ export interface OptionRow {
   /** The flag takes YAML text, and the key the same YAML unquoted, so its scalars are typed. */
   readonly isYaml?: true;
   /** In a config file, a path is relative to that file; a program is if it has a slash; a source is unless it is a chart reference. */
-  readonly names?: 'path' | 'program' | 'source';
+  readonly names?: 'path' | 'path-or-yaml' | 'program' | 'source';
   /** It says only what becomes of the manifests: it runs nothing, writes nothing and reaches no cluster. */
   readonly forApplications?: true;
 }
@@ -255,9 +255,9 @@ export const OPTION_TABLE = {
   kubeconfig: {
     schema: TEXT,
     job: 'Install safely',
-    value: 'FILE',
-    names: 'path',
-    help: 'The kubeconfig that holds --kube-context.',
+    value: 'FILE|YAML',
+    names: 'path-or-yaml',
+    help: 'The kubeconfig that holds --kube-context: a file, or its text if that holds no credential.',
   },
 
   report: {

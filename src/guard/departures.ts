@@ -25,6 +25,10 @@ export interface Departure extends Held {
 /** The provider versions that put a namespaceless object in `default`. */
 const STRAYING_PROVIDERS = ['3.0.0', '3.0.1'];
 
+export function leavesStrays(providerVersion: string | undefined): boolean {
+  return STRAYING_PROVIDERS.includes(providerVersion ?? '');
+}
+
 /** A custom resource that the chart itself drops is an ordinary removal. */
 export function takesData({ id, inInput, becomesHook }: Departure): boolean {
   return DATA_KINDS.has(groupKindOf(id)) || ((inInput !== undefined || becomesHook) && !isBuiltIn(id));
@@ -73,7 +77,7 @@ function bearsName(longer: ObjectId, { name }: ObjectId): boolean {
 /** Where the stored release cannot be seen, the input stands in for it. */
 export function heldByInput(change: Change, providerVersion?: string): Held[] {
   const manifests = change.input.filter((each) => !isHook(each));
-  const strays = STRAYING_PROVIDERS.includes(providerVersion ?? '')
+  const strays = leavesStrays(providerVersion)
     ? manifests.filter(
         ({ groupKind, original, id }) => groupKind === VOLUME_CLAIM && !original.namespace && id.namespace,
       )

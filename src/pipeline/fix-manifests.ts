@@ -9,6 +9,7 @@ import { withRecord } from '../remember/attach.ts';
 import { chain } from './chain.ts';
 import { transformInput } from './context.ts';
 import { prepareCrdFiles } from './crds.ts';
+import type { AskHooks } from './guard/hooks.ts';
 import { withKeptMarks } from './guard/marks.ts';
 import type { Host } from './host.ts';
 import type { Pinned } from './pins/index.ts';
@@ -19,6 +20,7 @@ export interface Fixed extends Manifests, Pinned {
   /** The names of the CRDs that --crds apply writes apart from the release. */
   readonly appliedApart: ReadonlySet<string | undefined>;
   readonly writeFiles: () => void;
+  readonly host: Host | undefined;
 }
 
 export interface Fixing {
@@ -26,6 +28,8 @@ export interface Fixing {
   readonly known?: Partial<Context>;
   /** Gives undefined where the cluster is not known, and then no pin runs. */
   readonly findHost?: (objects: readonly KubeObject[]) => Promise<Host | undefined>;
+  /** For the guard. */
+  readonly unseenHooks?: AskHooks;
 }
 
 const NOTHING_PINNED: Pinned = { heldBack: [], drawn: [], inText: (text) => text };
@@ -57,10 +61,15 @@ export async function fixManifests(input: Buffer, run: Run, { known = {}, findHo
     withKeptMarks(host || checksums ? rewritten(chained) : chained, marking, run, recorder),
   );
   const recorded = findings.step('remember', (recorder) => withRecord(marked, run, recorder));
-  return { ...recorded, ...pinned, transformed, appliedApart, writeFiles };
+  return { ...recorded, ...pinned, transformed, appliedApart, writeFiles, host };
 }
 
-async function fixUnheard(text: string, given: Run, known: Partial<Context>): Promise<readonly KubeObject[]> {
+/** The same fixes, with no finding recorded and no pin. */
+export async function fixUnheard(
+  text: string,
+  given: Run,
+  known: Partial<Context> = {},
+): Promise<readonly KubeObject[]> {
   const run = { ...given, findings: new Findings(false) };
   return (await chain(await transformInput(Buffer.from(text), run, known), run)).objects;
 }

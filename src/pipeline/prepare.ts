@@ -17,7 +17,7 @@ const NOTHING_RENDERED = '# The chart rendered no object.\n';
 export async function prepare(
   read: () => Buffer | Promise<Buffer>,
   run: Run,
-  { known, findHost }: Fixing = {},
+  { known, findHost, unseenHooks }: Fixing = {},
 ): Promise<Prepared> {
   const { findings } = run;
   const applyTo = await clusterForCrds(run);
@@ -25,7 +25,7 @@ export async function prepare(
   const { transformed, output, objects, appliedApart } = fixed;
   const { input, scopes } = transformed;
   const leaving = await findings.step('guard', (recorder) =>
-    guardOutput({ input, after: objects, scopes, appliedApart }, run, recorder),
+    guardOutput({ input, after: objects, scopes, appliedApart, unseenHooks }, run, recorder),
   );
   const mustKeep = new Set(leaving.map(({ name }) => name));
   const apply = await findings.step('crds', (recorder) =>

@@ -12,8 +12,10 @@ import type { Settled } from '../remember/recall.ts';
 /** What every step of a run needs. */
 export interface Run extends Settled {
   readonly caller: Caller;
-  /** It is `absent` too where no Helm is upgrading. */
+  /** It is `absent` too where no release is known to be upgraded. */
   readonly release: ReleaseState;
+  /** Under Terraform and in a pipe, it is set only once that release has been looked up. */
+  readonly releaseName: string | undefined;
   readonly namespace: ReleaseNamespace;
   readonly findings: Findings;
   readonly messages: Messages;

@@ -30,21 +30,23 @@ export async function startRun(
   known: Known = {},
 ): Promise<Run> {
   const { findings, messages, world } = invocation;
-  const release = known.release ?? (await releaseOf(caller, invocation));
-  const settled = await settleOptions(invocation, layers, release, known.name ?? helmOf(caller)?.release);
+  const { release, connected } = {
+    connected: known.cluster,
+    ...(known.release ? { release: known.release } : await releaseOf(caller, invocation)),
+  };
+  const releaseName = known.name ?? helmOf(caller)?.release;
+  const settled = await settleOptions(invocation, layers, release, releaseName);
   const { settings } = settled;
   const namespace = await releaseNamespace(settings.namespace, caller);
   const target = once(async (): Promise<Target | Failure> => {
     const found = await findTarget(settings, caller, world.env);
     return found instanceof Failure
       ? found
-      : (known.cluster?.target ?? { ...found, tell: (text) => messages.relay(text.trimEnd()) });
+      : (connected?.target ?? { ...found, tell: (text) => messages.relay(text.trimEnd()) });
   });
   const cluster = once(async (): Promise<Cluster | Failure> => {
     const found = await target();
-    return found instanceof Failure
-      ? found
-      : (known.cluster ?? new (await import('../cluster/objects.ts')).Cluster(found));
+    return found instanceof Failure ? found : (connected ?? new (await import('../cluster/objects.ts')).Cluster(found));
   });
   const liveObjects = once(async (): Promise<LiveObjects | Failure> => {
     const found = await cluster();
@@ -52,14 +54,20 @@ export async function startRun(
     const { LiveObjects } = await import('../cluster/live-objects.ts');
     return new LiveObjects(found, await found.served(), namespace.required());
   });
-  return { ...settled, caller, release, namespace, findings, messages, target, cluster, liveObjects };
+  return { ...settled, caller, release, releaseName, namespace, findings, messages, target, cluster, liveObjects };
 }
 
-async function releaseOf(caller: Caller, { messages }: Invocation): Promise<ReleaseState> {
+/** With the connection by which it was read, which the run goes on using. */
+async function releaseOf(
+  caller: Caller,
+  { messages }: Invocation,
+): Promise<{ release: ReleaseState; connected?: Cluster }> {
   const helm = helmOf(caller);
-  if (helm?.verb !== 'upgrade') return { kind: 'absent' };
-  const state = await readRelease(askedHistory(helm, helm.release), helm.commandLine.isOn('install'));
-  if (state.kind !== 'stored' || helm.release === undefined) return state;
+  if (helm?.verb !== 'upgrade') return { release: { kind: 'absent' } };
   const connect = clusterOf(helm, (text) => messages.relay(text.trimEnd()));
-  return { ...state, history: quickHistory(helm, helm.release, connect) };
+  const history =
+    helm.release === undefined ? askedHistory(helm, undefined) : quickHistory(helm, helm.release, connect);
+  const release = await readRelease(history, helm.commandLine.isOn('install'));
+  const cluster = await connect();
+  return { release, connected: cluster instanceof Failure ? undefined : cluster };
 }

@@ -5,7 +5,8 @@ import { Failure } from '../../findings/failure.ts';
 import type { ClusterChoice } from '../../helm/helm.ts';
 import { kindOfPath, readFile } from '../../system/files.ts';
 import { isReadOnce } from '../../system/pipes.ts';
-import { readData } from '../../yaml/data.ts';
+import { isYamlText, readData } from '../../yaml/data.ts';
+import { refuseCredentials } from './credentials.ts';
 import { KUBECONFIG, type Kubeconfig } from './schema.ts';
 import { UnknownCluster } from './unknown-cluster.ts';
 
@@ -13,8 +14,11 @@ export interface KubeconfigFile extends Kubeconfig {
   readonly path: string;
 }
 
+const GIVEN_TEXT = 'the text of --kubeconfig';
+
 /** The files that Helm and kubectl would read, in order. */
 export function kubeconfigsOf({ kubeconfig, env, cwd }: ClusterChoice): string[] {
+  if (kubeconfig && isYamlText(kubeconfig)) return [GIVEN_TEXT];
   const standard = join(env.HOME ?? env.USERPROFILE ?? '/', '.kube', 'config');
   const files = kubeconfig ? [kubeconfig] : env.KUBECONFIG ? env.KUBECONFIG.split(delimiter) : [standard];
   return files.filter(Boolean).map((file) => resolve(cwd, file));
@@ -27,13 +31,20 @@ export function drainedKubeconfig(helmsChoice: ClusterChoice): string | undefine
 
 /** A file that only KUBECONFIG names may be missing. */
 export function readKubeconfigs(choice: ClusterChoice): KubeconfigFile[] {
+  const { kubeconfig = '', cwd } = choice;
+  if (isYamlText(kubeconfig)) {
+    const given = readKubeconfig(GIVEN_TEXT, () => Buffer.from(kubeconfig));
+    refuseCredentials(given);
+    // Only its folder counts, for the paths in it.
+    return [{ ...given, path: join(cwd, 'kubeconfig') }];
+  }
   return kubeconfigsOf(choice)
     .filter((path) => choice.kubeconfig || kindOfPath(path))
-    .map((path) => ({ ...readKubeconfig(path), path }));
+    .map((path) => ({ ...readKubeconfig(path, () => readFile(path)), path }));
 }
 
-function readKubeconfig(path: string): Kubeconfig {
-  const { success, output, issues } = v.safeParse(KUBECONFIG, firstDocument(path) ?? {});
+function readKubeconfig(path: string, read: () => Buffer): Kubeconfig {
+  const { success, output, issues } = v.safeParse(KUBECONFIG, firstDocument(path, read) ?? {});
   if (!success) {
     // The issue's own message quotes the value, which may be a credential.
     const field = v.getDotPath(issues[0]);
@@ -51,9 +62,9 @@ function readKubeconfig(path: string): Kubeconfig {
   return output;
 }
 
-function firstDocument(path: string): unknown {
+function firstDocument(path: string, read: () => Buffer): unknown {
   try {
-    return readData(readFile(path), path).find((document) => document !== null);
+    return readData(read(), path).find((document) => document !== null);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const { location } = error.site;

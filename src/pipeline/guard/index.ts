@@ -4,7 +4,13 @@ import { Failure } from '../../findings/failure.ts';
 import type { ObjectId } from '../../findings/finding.ts';
 import type { Recorder } from '../../findings/recorder.ts';
 import type { Change } from '../../guard/change.ts';
-import { departuresFromInput, departuresFromRelease, heldByInput, type Departure } from '../../guard/departures.ts';
+import {
+  departuresFromInput,
+  departuresFromRelease,
+  heldByInput,
+  leavesStrays,
+  type Departure,
+} from '../../guard/departures.ts';
 import { lossesOf, possibleLosses } from '../../guard/losses.ts';
 import { MENDED_IN, refuseNewVersions, versionChanges } from '../../guard/new-versions.ts';
 import { refusePruningByArgoCd, warnOfPruning } from '../../guard/pruning.ts';
@@ -20,7 +26,7 @@ import { objectKey } from '../../kubernetes/object-key.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { baseIfReadable } from '../../release/history.ts';
 import type { Run } from '../run.ts';
-import { withUnseenHooks } from './hooks.ts';
+import { withUnseenHooks, type AskHooks } from './hooks.ts';
 import { contextOf, look } from './look.ts';
 import { takenOverAmong } from './taken-over.ts';
 
@@ -33,6 +39,7 @@ export interface Guarded extends Omit<Change, 'namespace'> {
   /** The names of the CRDs that are written apart from the release, and marked `keep` where they leave it. */
   readonly appliedApart: ReadonlySet<string | undefined>;
   readonly verb?: Circumstances['verb'];
+  readonly unseenHooks?: AskHooks;
   /** Whether a step will make Helm forget what another release now owns. Without one, that is refused. */
   readonly forgetsOthers?: boolean;
 }
@@ -41,6 +48,9 @@ export interface Guarded extends Omit<Change, 'namespace'> {
 export async function guardOutput(job: Guarded, run: Run, recorder: Recorder): Promise<ObjectId[]> {
   const change = { ...job, namespace: run.namespace.name };
   const before = job.before ?? storedManifest(run);
+  // The stored release does not tell where such a provider has put an object.
+  if (before && run.caller.kind === 'provider' && leavesStrays(run.caller.version))
+    await guardUnseen(change, run, recorder);
   const leaving = await (before ? guardRelease(before, change, run, recorder) : guardUnseen(change, run, recorder));
   return leaving.filter((each) => isApart(each, job)).map(({ id }) => id);
 }
@@ -50,9 +60,9 @@ function isApart({ id, manifest }: Departure, { appliedApart }: Guarded): boolea
 }
 
 /** Undefined where the release cannot be seen, or Helm only renders. */
-function storedManifest({ caller, release, settings }: Run): readonly KubeObject[] | undefined {
-  const verb = helmOf(caller)?.verb;
-  if (verb === 'install' || caller.kind === 'person') return [];
+function storedManifest({ caller, release, releaseName, settings }: Run): readonly KubeObject[] | undefined {
+  const verb = helmOf(caller)?.verb ?? (releaseName === undefined ? undefined : 'upgrade');
+  if (verb === 'install' || (caller.kind === 'person' && verb === undefined)) return [];
   if (verb !== 'upgrade') return undefined;
   if (release.kind !== 'unreadable') return baseIfReadable(release)?.objects ?? [];
   if (!settings.guard) return undefined;

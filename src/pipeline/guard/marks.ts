@@ -1,4 +1,5 @@
 // Puts on the final output the marks that the guard wants there.
+import { union } from 'lodash-es';
 import type { Recorder } from '../../findings/recorder.ts';
 import { resourcesOver } from '../../fixes/resource.ts';
 import { markKeep, retainClaims } from '../../fixes/shared/keep.ts';
@@ -39,9 +40,16 @@ export async function withKeptMarks(
 }
 
 async function marksFor(change: Change, job: Marking, run: Run): Promise<Marks> {
-  const { caller, release } = run;
-  if (caller.kind === 'provider') return marksUnderTerraform(change, caller.version);
+  const { caller } = run;
   if (caller.kind === 'argocd') return marksUnderArgoCd(change);
+  const staying = await marksOfRelease(change, job, run);
+  if (caller.kind !== 'provider') return staying;
+  const { keep = [] } = marksUnderTerraform(change, caller.version);
+  return { ...staying, keep: union(keep, staying.keep) };
+}
+
+async function marksOfRelease(change: Change, job: Marking, run: Run): Promise<Marks> {
+  const { release } = run;
   const before = job.before ?? baseIfReadable(release)?.objects;
   if (!before) return {};
   const { keep = [], retainClaims } = marksThatStay(before, change);

@@ -1,9 +1,10 @@
 // The state of one decision on what stays. Nothing in it edits an object.
-import { isEqual } from 'lodash-es';
+import { isEqual, mergeWith } from 'lodash-es';
 import type { Refusal } from '../../../findings/refusal.ts';
 import type { KubeObject } from '../../../manifest/object.ts';
 import { addressOfKey, isSecretObject, type Place } from '../../../secrets/places.ts';
 import { formatPath } from '../../../findings/path.ts';
+import type { ChartInput } from '../pin.ts';
 import { Draws, isKept } from './draws.ts';
 import { Earlier } from './earlier.ts';
 import type { DrawFacts } from './facts.ts';
@@ -33,7 +34,9 @@ export class Weighing {
   /** The chart's version and its values are those of each revision that may be live. */
   get hasSameInput(): boolean {
     const { chart, storedCharts } = this.facts;
-    return storedCharts.length > 0 && storedCharts.every((stored) => isEqual(chart, stored));
+    return (
+      storedCharts.length > 0 && storedCharts.every((stored) => chart && isEqual(computed(chart), computed(stored)))
+    );
   }
 
   get keepsPassword(): boolean {
@@ -59,6 +62,11 @@ export class Weighing {
     const remedy = keeping === '' ? undefined : `To keep the live value, run the same command with: ${keeping}`;
     this.refusals.push({ do: 'refuse', id: this.facts.place(object), problem, remedy, flags });
   }
+}
+
+/** Helm tells a stored revision's defaults with the given values laid over them, or without. */
+function computed({ version, config, defaults }: ChartInput): unknown {
+  return [version, mergeWith({}, defaults, config, (_, given: unknown) => (Array.isArray(given) ? given : undefined))];
 }
 
 /** `the key password`, or the path. */
