@@ -17,6 +17,13 @@ export interface ReadOptions {
   readonly metadataOnly?: boolean;
 }
 
+interface ListOptions extends ReadOptions {
+  readonly namespace?: string;
+  /** Each is a selector as kubectl takes it. */
+  readonly labels?: string;
+  readonly fields?: string;
+}
+
 export interface WriteOptions {
   /** The default is `helm-fixup`. */
   readonly manager?: string;
@@ -87,11 +94,8 @@ export class Cluster {
     return found && ({ ...found, apiVersion, kind: id.kind } as LiveObject);
   }
 
-  /** In all namespaces where none is named. `labels` is a selector as kubectl takes it. */
-  async list(
-    type: TypeMeta,
-    { namespace, labels, metadataOnly }: ReadOptions & { readonly namespace?: string; readonly labels?: string } = {},
-  ): Promise<LiveObject[]> {
+  /** In all namespaces where none is named. */
+  async list(type: TypeMeta, { namespace, labels, fields, metadataOnly }: ListOptions = {}): Promise<LiveObject[]> {
     const served = await this.served();
     const apiVersion = served.versionOf(type);
     if (!apiVersion) return [];
@@ -100,7 +104,7 @@ export class Cluster {
     const all: LiveObject[] = [];
     let next: string | undefined;
     do {
-      const path = `${collection}${query({ labelSelector: labels, limit: PAGE_SIZE, continue: next })}`;
+      const path = `${collection}${query({ labelSelector: labels, fieldSelector: fields, limit: PAGE_SIZE, continue: next })}`;
       const page = await this.client.send({ path, accept, shape: LIST });
       for (const item of page.items) all.push({ ...item, apiVersion, kind: type.kind } as LiveObject);
       next = page.metadata?.continue;

@@ -27,11 +27,8 @@ function line(label: string, where: string, finding: Finding): string {
   return `helm-fixup: ${label}: ${where && `${where}: `}${whatOf(finding)}`;
 }
 
-export function formatErrors(findings: Findings, colours: Colours): string {
-  return findings
-    .at('error')
-    .map((error) => `${line(colours.red('error'), whereOf(error), error)}\n`)
-    .join('');
+export function formatErrors(errors: readonly Finding[], colours: Colours): string {
+  return errors.map((error) => `${line(colours.red('error'), whereOf(error), error)}\n`).join('');
 }
 
 /** The same warning about several objects of a kind is one line, and so is each kind of repair. The report has each. */

@@ -1,3 +1,4 @@
+import type { Finding } from '../findings/finding.ts';
 import type { Findings } from '../findings/recorder.ts';
 import type { CallingHelm } from '../helm/calling-helm.ts';
 import { helmStderr } from '../helm/stderr.ts';
@@ -11,6 +12,8 @@ const CLEAR_LINE = '\r\x1b[K';
 export class Messages {
   quiet = false;
   private readonly notes: string[] = [];
+  /** Why Helm failed is told before a rollback, which may fail in its turn. */
+  private readonly told = new Set<Finding>();
   private progressSink: Sink | undefined;
 
   constructor(
@@ -57,10 +60,9 @@ export class Messages {
   /** Warnings would bury the error, unless they are its cause. */
   failed(findings: Findings): void {
     const byWarnings = findings.at('error').some(({ fix }) => fix === 'strict');
-    this.say(
-      true,
-      (colours) => (byWarnings ? formatWarnings(findings, colours) : '') + formatErrors(findings, colours),
-    );
+    const errors = findings.at('error').filter((error) => !this.told.has(error));
+    for (const error of errors) this.told.add(error);
+    this.say(true, (colours) => (byWarnings ? formatWarnings(findings, colours) : '') + formatErrors(errors, colours));
   }
 
   private say(failing: boolean, format: (colours: Colours) => string): void {

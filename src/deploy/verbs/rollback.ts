@@ -12,6 +12,7 @@ import { revisionsInPlay } from '../../release/history.ts';
 import { noteChanges } from '../../remember/recall-notes.ts';
 import { optionChangesBetween } from '../../remember/secret.ts';
 import { execute, type HelmRun } from '../execute/index.ts';
+import { explaining } from '../explain/index.ts';
 import { unfinishedSteps } from '../execute/journal.ts';
 import { Executor } from '../execute/steps.ts';
 import { judgeLast } from '../execute/trace.ts';
@@ -101,11 +102,10 @@ export async function rollBack(line: HelmCommandLine, given: Run, job: Job, isUn
       heldText: manifestText(planned.held, target.chart.name),
       start: async (options, beforeWriting) => {
         await beforeWriting();
-        return session.start(
-          line.with({ 'force-conflicts': planned.plan.forcesConflicts }).as('rollback', [release.name, String(wanted)])
-            .args,
-          options,
-        );
+        const { args } = line
+          .with({ 'force-conflicts': planned.plan.forcesConflicts })
+          .as('rollback', [release.name, String(wanted)]);
+        return explaining(line, [...target.objects, ...target.hooks], job, () => session.start(args, options));
       },
     };
     await execute(planned.plan, helmRun, job);

@@ -13,6 +13,7 @@ import { readableManifest } from '../../plan/stored-apis.ts';
 import { goes, planUninstall } from '../../plan/uninstall.ts';
 import type { Revision } from '../../release/history.ts';
 import { checkPlan } from '../execute/check.ts';
+import { explaining } from '../explain/index.ts';
 import { assertUnmoved } from '../execute/index.ts';
 import { unfinishedSteps } from '../execute/journal.ts';
 import { Executor } from '../execute/steps.ts';
@@ -62,9 +63,9 @@ export async function uninstallOne(line: HelmCommandLine, run: Run, job: Job, is
     await executor.perform(planned.plan.steps);
   } else if (session.mode !== 'run') return false;
   run.messages.endProgress();
-  const { status } = await session.start(line.args, {
-    shares: isUndo ? ['stdin', 'stderr'] : ['stdin', 'stdout', 'stderr'],
-  });
+  const { status } = await explaining(line, last ? [...last.objects, ...last.hooks] : [], job, () =>
+    session.start(line.args, { shares: isUndo ? ['stdin', 'stderr'] : ['stdin', 'stdout', 'stderr'] }),
+  );
   await executor.restoreManifests();
   if (status !== 0) throw new HelmExit(status);
   return true;

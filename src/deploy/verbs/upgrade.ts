@@ -10,6 +10,7 @@ import { delivery } from '../../plan/amend.ts';
 import type { Replace } from '../../plan/steps.ts';
 import type { Outcome } from '../../system/programs.ts';
 import { deliver, showDryRun } from '../execute/deliver.ts';
+import { explaining } from '../explain/index.ts';
 import { assertUnmoved, execute, type HelmRun } from '../execute/index.ts';
 import { unfinishedSteps } from '../execute/journal.ts';
 import { Executor } from '../execute/steps.ts';
@@ -162,7 +163,8 @@ async function carryOut(
     after: start.last?.revision ?? 0,
     isServerSide,
     heldText: manifestText(parted.held, rendered.chart.metadata.name),
-    start: (options, beforeWriting) => deliver(session, line, rendered, parted.given, options, beforeWriting),
+    start: (options, beforeWriting) =>
+      explaining(line, objects, job, () => deliver(session, line, rendered, parted.given, options, beforeWriting)),
   };
   await (isAtomic
     ? undoing((onMade) => execute(plan, helm, job, onMade), line, start, run, job)
