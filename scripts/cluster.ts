@@ -1,7 +1,7 @@
 // npm run cluster -- HELM[,HELM] COMMAND...: runs a command once for each Helm, on one new cluster in a private network.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, mkdirSync, symlinkSync } from 'node:fs';
+import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { LiveCluster } from './support/live-cluster.ts';
 import { isolatedEnv, PROGRAM } from './support/paths.ts';
@@ -17,18 +17,37 @@ if (!program || helms.join() !== names) {
   process.exit(2);
 }
 
-/** The command finds helm, kubectl, kustomize and helm-fixup on PATH, and the Helm's path in HELM_BIN. */
+/**
+ * The command finds helm, kubectl, kustomize, tofu and helm-fixup on PATH, and the Helm's path in HELM_BIN. Helm has our
+ * plugin, and tofu the Helm provider.
+ */
 async function runAsUser(cluster: LiveCluster, helm: ToolName, command: string): Promise<number> {
   const home = join(cluster.folder, helm);
   const bin = join(home, 'bin');
   mkdirSync(bin, { recursive: true });
-  const programs = { helm: tool(helm), kubectl: tool('kubectl'), kustomize: tool('kustomize'), 'helm-fixup': PROGRAM };
+  const programs = {
+    helm: tool(helm),
+    kubectl: tool('kubectl'),
+    kustomize: tool('kustomize'),
+    tofu: tool('tofu'),
+    'helm-fixup': PROGRAM,
+  };
   for (const [name, path] of Object.entries(programs)) symlinkSync(path, join(bin, name));
   copyFileSync(cluster.kubeconfig, join(home, 'kubeconfig'));
   // The caller's own settings of Helm could name another cluster.
   const kept = Object.entries(process.env).filter(([name]) => !/^(?:HELM_|KUBE|XDG_)/.test(name));
   const PATH = [bin, process.env.PATH].join(delimiter);
-  const env = { ...Object.fromEntries(kept), ...isolatedEnv(home), PATH, HELM_BIN: join(bin, 'helm') };
+  const TF_CLI_CONFIG_FILE = join(home, 'tofurc');
+  const mirror = `filesystem_mirror { path = ${JSON.stringify(tool('provider-3.1.2'))} }`;
+  writeFileSync(TF_CLI_CONFIG_FILE, `provider_installation {\n  ${mirror}\n}\n`);
+  const env = {
+    ...Object.fromEntries(kept),
+    ...isolatedEnv(home),
+    PATH,
+    HELM_BIN: join(bin, 'helm'),
+    TF_CLI_CONFIG_FILE,
+  };
+  execFileSync(PROGRAM, ['install-plugin'], { env, stdio: 'pipe' });
   const child = spawn(command, args, { stdio: 'inherit', env, cwd: process.env.INIT_CWD });
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
   const [status] = (await once(child, 'exit')) as [number | null];
@@ -47,6 +66,7 @@ if (isPrivateNetwork()) {
     await cluster.stop();
   }
 } else {
-  for (const name of [...helms, 'kubectl', 'kustomize', 'etcd', 'apiserver'] as const) tool(name);
+  for (const name of [...helms, 'kubectl', 'kustomize', 'tofu', 'provider-3.1.2', 'etcd', 'apiserver'] as const)
+    tool(name);
   process.exitCode = runInPrivateNetwork([process.execPath, ...process.execArgv, ...process.argv.slice(1)]);
 }

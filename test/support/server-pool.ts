@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { ApiServer } from '../../scripts/support/api-server.ts';
 import { LiveCluster } from '../../scripts/support/live-cluster.ts';
-import { snapshotOf } from './server-snapshot.ts';
+import { snapshotOf, type Snapshot } from '../../scripts/support/server-snapshot.ts';
 
 export type ServerKind = 'bare' | 'live';
 
@@ -17,7 +17,7 @@ interface Kept {
   server: ApiServer;
   kind: ServerKind;
   /** A server with arguments of its own has none, and is lent once. */
-  restore?: () => Promise<void>;
+  snapshot?: Snapshot;
 }
 
 export class ServerPool {
@@ -56,7 +56,8 @@ export class ServerPool {
     if (!spare) return this.start(kind, args);
     try {
       await spare.server.resume();
-      await spare.restore!();
+      await spare.snapshot!.rewrite();
+      await spare.snapshot!.untilKnown();
     } catch (error) {
       console.error(`A test's API server is replaced, since it could not be emptied: ${error}`);
       await spare.server.stop();
@@ -70,13 +71,13 @@ export class ServerPool {
     const server = kind === 'live' ? await LiveCluster.startWithoutControllers(args) : await ApiServer.start(args);
     const kept: Kept = { server, kind };
     this.all.set(server.folder, kept);
-    if (args.length === 0) kept.restore = await snapshotOf(server);
+    if (args.length === 0) kept.snapshot = await snapshotOf(server);
     if (server instanceof LiveCluster) await server.startControllers();
     return kept;
   }
 
   private async takeBack(kept: Kept) {
-    if (!kept.restore) return kept.server.stop();
+    if (!kept.snapshot) return kept.server.stop();
     // They would make objects anew while the server is emptied.
     if (kept.server instanceof LiveCluster) await kept.server.stopControllers();
     this.spare[kept.kind].push(kept);
