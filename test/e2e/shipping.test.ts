@@ -10,10 +10,16 @@ import { COMMAND_PLUGIN } from '../../src/helm/plugin.ts';
 import { exec, failed, ok } from '../support/exec.ts';
 import { example, textOf } from '../support/files.ts';
 
-it('the workflow passes actionlint, and the shell scripts pass shellcheck', async () => {
+it('the workflows pass actionlint, and the shell scripts pass shellcheck', async () => {
   const env = { PATH: dirname(tool('shellcheck')) + delimiter + process.env.PATH };
-  await ok(exec(tool('actionlint'), ['.github/workflows/ci.yml'], { cwd: ROOT, env }));
-  await ok(exec(tool('shellcheck'), ['scripts/plugin-hook.sh', 'plugin.complete', '.ci/release'], { cwd: ROOT }));
+  await ok(
+    exec(tool('actionlint'), ['.github/workflows/ci.yml', '.github/workflows/newest-helm.yml'], { cwd: ROOT, env }),
+  );
+  await ok(
+    exec(tool('shellcheck'), ['scripts/plugin-hook.sh', 'plugin.complete', '.ci/release', '.ci/newest-helm'], {
+      cwd: ROOT,
+    }),
+  );
 });
 
 it('a tag that is not the version is not released', async () => {
