@@ -1,6 +1,7 @@
 // The one reader of live objects.
 import { memoize } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
+import type { TypeMeta } from '../kubernetes/group-kind.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 import { objectKey } from '../kubernetes/object-key.ts';
 import type { Scopes } from '../kubernetes/scopes.ts';
@@ -15,6 +16,13 @@ export class LiveObjects {
   readonly get = memoize(
     (id: ObjectId): Promise<LiveObject | undefined> => (id.name ? this.cluster.get(id) : Promise.resolve(undefined)),
     (id) => `${id.apiVersion} ${objectKey(id)}`,
+  );
+
+  /** In all namespaces where none is named. */
+  readonly list = memoize(
+    (type: TypeMeta, where: { readonly namespace?: string; readonly metadataOnly?: boolean }): Promise<LiveObject[]> =>
+      this.cluster.list(type, where),
+    (type, where) => JSON.stringify([type, where]),
   );
 
   constructor(

@@ -4,7 +4,7 @@ import { HelmCommandLine } from '../helm/command-line.ts';
 import type { Invocation } from '../pipeline/invocation.ts';
 import { HelmExit, Session } from './session.ts';
 import { rollback } from './verbs/rollback.ts';
-import { rehearseOffline, template } from './verbs/template.ts';
+import { clientDryRun, template } from './verbs/template.ts';
 import { uninstall } from './verbs/uninstall.ts';
 import { upgrade } from './verbs/upgrade.ts';
 
@@ -27,8 +27,8 @@ export async function deploy(invocation: Invocation, isDiff: boolean): Promise<n
   const session = new Session(invocation, line, isDiff ? 'diff' : line.isOn('dry-run') ? 'dry-run' : 'run');
   try {
     if (!act) await template(session);
-    else if (session.mode === 'dry-run' && line.verb === 'install' && !(await session.callingHelm(line)).asksCluster)
-      await rehearseOffline(session);
+    else if (session.mode === 'dry-run' && act === upgrade && line.value('dry-run') !== 'server')
+      await clientDryRun(session);
     else if ((await act(session)) && invocation.flags.control['detailed-exitcode']) return 2;
     return 0;
   } catch (error) {

@@ -2,7 +2,7 @@
 import { formatPlan, hasChanges, stepLine, type Preview } from '../output/plan.ts';
 import { coloursFor } from '../output/terminal.ts';
 import type { Run } from '../pipeline/run.ts';
-import type { Job } from './place.ts';
+import type { Job } from './job.ts';
 
 /** Gives whether anything would change. A dry run leaves stdout to Helm, and so tells only of the steps. */
 export function preview(shown: Preview, { findings, messages }: Run, { session }: Job): boolean {

@@ -87,6 +87,12 @@ export class Session {
     return this.interruption.unlessStopped(this.start(line.args, { shares: ['stdin'], ...options }));
   }
 
+  /** Has Helm check a rollback or an uninstall by a dry run of its own. Gives what that prints. */
+  async rehearse(line: HelmCommandLine): Promise<string> {
+    const outcome = await this.ask(line.with({ 'dry-run': !line.isOn('dry-run') }));
+    return outcome.status === 0 ? outcome.stdout.toString() : this.fail(outcome);
+  }
+
   /** Passes on what a Helm has said, and ends the command if it failed. */
   pass(outcome: Outcome): void {
     if (outcome.status !== 0) this.fail(outcome);

@@ -7,7 +7,7 @@ import { safeFromRoundTrip, safeFromTrimming } from '../manifest/round-trip/prot
 import { standaloneCopy, standaloneText } from '../manifest/standalone.ts';
 import { sourceCommentOf } from '../manifest/templates.ts';
 import { toJson, toYaml } from '../yaml/edit/write.ts';
-import type { Fields } from '../yaml/value.ts';
+import type { Fields, Value } from '../yaml/value.ts';
 
 export interface ChartHead {
   readonly metadata: Fields & { name: string; version: string };
@@ -33,6 +33,13 @@ export function templateFor(text: string): string {
   return text.replaceAll('{{', '{{ "{{" }}').replaceAll('<no value>', '<no <no value>value>');
 }
 
+/** JSON for a file that Helm reads as YAML, where a key of over 1,024 characters needs a `?` in front. */
+export function valuesText(values: Value): string {
+  return toJson(values).replace(/"[^"\\]*(?:\\.[^"\\]*)*":?/g, (token) =>
+    token.length > 1000 && token.endsWith(':') ? `? ${token}` : token,
+  );
+}
+
 /** Each object keeps the name of its template, by which Helm orders hooks and `--show-only` chooses. */
 export function standInChart(
   head: ChartHead,
@@ -41,7 +48,7 @@ export function standInChart(
 ): Map<string, string | Buffer> {
   const files = new Map<string, string | Buffer>(head.files);
   files.set('Chart.yaml', toJson(omit(head.metadata, 'dependencies')));
-  files.set('values.yaml', toJson(head.values));
+  files.set('values.yaml', valuesText(head.values));
   if (head.notes) files.set('templates/NOTES.txt', templateFor(head.notes));
   for (const [folder, objects] of [
     ['templates', templates],

@@ -3,15 +3,15 @@ import { countBy, isEqual } from 'lodash-es';
 import { count, describe } from '../findings/words.ts';
 import type { Change } from '../plan/changes.ts';
 import type { Plan } from '../plan/index.ts';
-import type { Scrub } from '../plan/scrub.ts';
 import type { Step } from '../plan/steps.ts';
 import { RECORD_TYPE } from '../remember/format.ts';
+import type { Hide } from '../secrets/hide.ts';
 import { objectDiff } from './plan-diff.ts';
 import { oneLine, type Colours } from './terminal.ts';
 
 export interface Preview {
   readonly plan: Plan;
-  readonly scrub: Scrub;
+  readonly hide: Hide;
   readonly isProvisional: boolean;
   readonly optionChanges: { readonly added: readonly string[]; readonly dropped: readonly string[] };
 }
@@ -43,18 +43,18 @@ export function hasChanges({ plan, optionChanges }: Preview): boolean {
 
 export function formatPlan(preview: Preview, colours: Colours): string {
   if (!hasChanges(preview)) return 'No changes.\n';
-  const { plan, scrub, optionChanges } = preview;
+  const { plan, hide, optionChanges } = preview;
   const changes = shownChanges(plan);
   const objects = changes.flatMap(({ id, action, before, after }) => {
     const { sign, colour } = ACTIONS[action];
     return [
       colours.bold(colours[colour](`${sign} ${oneLine(describe(id))}`)),
-      ...(after ? objectDiff(before, after, scrub, colours) : []),
+      ...(after ? objectDiff(before, after, hide, colours) : []),
     ];
   });
   const hooks = plan.hooks.flatMap(({ id, events, before, after }) => [
     colours.bold(`hook: ${oneLine(describe(id))} (${events.join(', ') || 'does not run now'})`),
-    ...objectDiff(before, after, scrub, colours),
+    ...objectDiff(before, after, hide, colours),
   ]);
   // A CRD that is only written stands among the objects.
   const steps = plan.steps.filter((step) => step.do !== 'write-crd' || step.write.migration);

@@ -33,10 +33,11 @@ export function shown(object: Fields): Fields {
 
 export function changesOf({ objects, leaving }: Facts, steps: readonly Step[]): Change[] {
   const remade = new Set(steps.flatMap((step) => (step.do === 'replace' ? objectKey(step.id) : [])));
+  const patched = new Set(steps.flatMap((step) => (step.do === 'patch' ? objectKey(step.id) : [])));
   const spared = new Set(steps.flatMap(sparedBy).map(objectKey));
   const ofManifest = objects.flatMap((observed): Change[] => {
     const { id, live, trial } = observed;
-    if (trial.kind === 'same') return [];
+    if (trial.kind === 'same' && !patched.has(objectKey(id))) return [];
     const [before, after] = [live && shown(live), shown(outcomeOf(observed, steps))];
     if (remade.has(objectKey(id))) return [{ id, action: 'remake', before, after }];
     return isEqual(before, after) ? [] : [{ id, action: live ? 'update' : 'create', before, after }];

@@ -4,15 +4,26 @@ import type { TypeMeta } from '../kubernetes/group-kind.ts';
 import { builtInSchema, type Schema } from '../kubernetes/schemas/index.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';
 
-/** A built-in kind gets a three-way patch, which undoes hand edits. For any other, Helm looks only at its two manifests. */
+/** Helm's own types do not cover these groups, so it patches them as it does custom resources. */
+const MERGED_AS_JSON = /^(?:apiextensions|apiregistration)\.k8s\.io\//;
+
+/** Undefined for a kind that Helm gives a JSON merge patch, and no strategic one. */
+export function patchSchemaOf({ apiVersion, kind }: TypeMeta): Schema | undefined {
+  return MERGED_AS_JSON.test(apiVersion) ? undefined : builtInSchema(apiVersion, kind);
+}
+
+/**
+ * A built-in kind gets a three-way patch, which undoes hand edits. For any other, Helm looks only at its two manifests,
+ * unless it `mergesCustomKinds`.
+ */
 export function clientPatch(
   type: TypeMeta,
-  stored: Fields,
-  wanted: Fields,
-  live: Fields,
+  { stored, wanted, live }: { readonly stored: Fields; readonly wanted: Fields; readonly live: Fields },
+  mergesCustomKinds = false,
 ): { type: 'strategic' | 'merge'; body: Fields } {
-  const schema = builtInSchema(type.apiVersion, type.kind);
-  return { type: schema ? 'strategic' : 'merge', body: mapPatch(stored, wanted, schema ? live : stored, schema) };
+  const schema = patchSchemaOf(type);
+  const body = mapPatch(stored, wanted, schema || mergesCustomKinds ? live : stored, schema);
+  return { type: schema ? 'strategic' : 'merge', body };
 }
 
 function mapPatch(stored: Value | undefined, wanted: Fields, live: Fields, schema: Schema | undefined): Fields {
@@ -91,15 +102,21 @@ export function asStored(body: Fields): Fields {
   return { ...omit(body, 'stringData'), data: { ...(isFields(body.data) && body.data), ...encoded } };
 }
 
-/** Whether the live value says all that the manifest's does. The server leaves out what is empty. */
-export function covers(live: Value | undefined, wanted: Value): boolean {
+/**
+ * Whether the live value says all that the manifest's does. The server leaves out most fields that are `false`, 0 or empty,
+ * but for some the absence means another thing. `isStrict` takes none of them for granted.
+ */
+export function covers(live: Value | undefined, wanted: Value, isStrict = false): boolean {
   if (Array.isArray(wanted)) {
     const items = Array.isArray(live) ? live : [];
-    return items.length === wanted.length && wanted.every((item, index) => covers(items[index], item));
+    return items.length === wanted.length && wanted.every((item, index) => covers(items[index], item, isStrict));
   }
   if (isFields(wanted))
-    return Object.entries(wanted).every(([key, field]) => covers(isFields(live) ? live[key] : undefined, field));
-  return live === undefined ? !wanted : live === wanted;
+    return Object.entries(wanted).every(([key, field]) =>
+      covers(isFields(live) ? live[key] : undefined, field, isStrict),
+    );
+  if (live !== undefined) return live === wanted;
+  return isStrict ? wanted === null : !wanted;
 }
 
 /** The outcome, where the server could not be asked for it. It lacks the defaults of whatever is new. */

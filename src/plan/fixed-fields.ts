@@ -46,13 +46,17 @@ const ROWS: Readonly<Record<string, Row>> = {
   Pod: { fields: /^spec/, way: 'delete', risk: () => 'it would be stopped' },
 };
 
+export function isHandedOverKind(groupKind: string): boolean {
+  return ROWS[groupKind]?.way === 'hand-over';
+}
+
 function outsideAddress(live: LiveObject): string | undefined {
   const isOutside =
     ['LoadBalancer', 'NodePort'].includes(get(live, 'spec.type') as string) || get(live, 'spec.externalIPs');
   return isOutside ? 'it may lose its outside address' : undefined;
 }
 
-function hasEnded(job: LiveObject): boolean {
+export function hasEnded(job: LiveObject): boolean {
   const conditions = get(job, 'status.conditions', []) as Fields[];
   return conditions.some(({ type, status }) => (type === 'Complete' || type === 'Failed') && status === 'True');
 }

@@ -4,15 +4,18 @@ import type { Refusal } from '../findings/refusal.ts';
 import { objectKey } from '../kubernetes/object-key.ts';
 import { changesOf, hookRunsOf, type Change, type HookRun } from './changes.ts';
 import { becomesHook } from './cures/becomes-hook.ts';
+import { claimTemplates } from './cures/claim-templates.ts';
 import { duplicates } from './cures/duplicates.ts';
-import { enlargeClaims } from './cures/enlarge-claims.ts';
 import { handOver } from './cures/hand-over.ts';
 import { leftBehind } from './cures/left-behind.ts';
 import { leftoverFields } from './cures/leftover-fields.ts';
+import { leftoverHooks } from './cures/leftover-hooks.ts';
 import { namespaces } from './cures/namespaces.ts';
 import { newKinds } from './cures/new-kinds.ts';
 import { objections } from './cures/objections.ts';
+import { ownConflicts } from './cures/own-conflicts.ts';
 import { ownership } from './cures/ownership.ts';
+import { rejectedFlags } from './cures/rejected-flags.ts';
 import { remake } from './cures/remake.ts';
 import { webhooks } from './cures/webhooks.ts';
 import type { Facts } from './facts.ts';
@@ -20,18 +23,20 @@ import type { Cure, Step, Verdict, Warning } from './steps.ts';
 
 /** Their steps are executed in this order. */
 const CURES: readonly Cure[] = [
+  rejectedFlags,
   namespaces,
   ownership,
   newKinds,
   // Before the hand-over, after which a repeated command would no longer see that a template has grown.
-  enlargeClaims,
-  // A Service that is made anew must be there when a hand-over switches its selector.
+  claimTemplates,
   remake,
   handOver,
   // These two work on the controller that the hand-over has made.
   leftoverFields,
   duplicates,
+  ownConflicts,
   becomesHook,
+  leftoverHooks,
   leftBehind,
   webhooks,
   objections,
@@ -44,26 +49,22 @@ export interface Plan {
   readonly warnings: readonly Warning[];
   readonly changes: readonly Change[];
   readonly hooks: readonly HookRun[];
-  /** Helm must take back fields that only it, or we, had written. The dry runs have shown that there is no other conflict. */
-  readonly forcesConflicts: boolean;
 }
 
 /** `earlier` is what was decided before the objects could be looked at. It comes first. */
 export function makePlan(facts: Facts, earlier: readonly Verdict[] = []): Plan {
   const sorted = sortVerdicts([...earlier, ...CURES.flatMap((cure) => cure(facts))]);
-  const forcesConflicts = facts.objects.some(({ trial }) => trial.kind === 'accepted' && trial.isForced);
   return {
     verb: facts.verb,
     ...sorted,
     changes: changesOf(facts, sorted.steps),
     hooks: hookRunsOf(facts),
-    forcesConflicts,
   };
 }
 
 /** A plan that looks at no object. */
 export function stepsOnly(verb: Plan['verb'], verdicts: readonly Verdict[]): Plan {
-  return { verb, ...sortVerdicts(verdicts), changes: [], hooks: [], forcesConflicts: false };
+  return { verb, ...sortVerdicts(verdicts), changes: [], hooks: [] };
 }
 
 export function sortVerdicts(verdicts: readonly Verdict[]): Pick<Plan, 'steps' | 'refusals' | 'warnings'> {

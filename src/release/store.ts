@@ -7,8 +7,9 @@ import { Failure } from '../findings/failure.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 import { isFields, type Fields } from '../yaml/value.ts';
 import { revisionOf, type History, type Listed, type Revision } from './history.ts';
-import { COPY_OWNER, isCopyFor, OriginalManifests } from './original-manifests.ts';
+import { isSavedManifestOf, Journal, SAVED_MANIFEST, type Writing } from './journal.ts';
 
+const GZIP_MAGIC = Buffer.from([0x1f, 0x8b, 0x08]);
 const TEXT = v.nullish(v.string(), '');
 const VALUES = v.nullish(v.custom<Fields>(isFields), {});
 
@@ -35,15 +36,17 @@ export interface Rewrite {
 }
 
 export class ReleaseStore {
-  private readonly originals: OriginalManifests;
+  private readonly journal: Journal;
+  /** The manifests that this command has amended only for Helm's run, as they were. */
+  private readonly originals = new Map<number, string>();
 
   private constructor(
     private readonly cluster: Cluster,
-    private readonly kind: 'Secret' | 'ConfigMap',
+    readonly kind: 'Secret' | 'ConfigMap',
     private readonly namespace: string,
     private readonly name: string,
   ) {
-    this.originals = new OriginalManifests(cluster, kind, namespace, name);
+    this.journal = new Journal(cluster, { name, namespace });
   }
 
   /** By the value of HELM_DRIVER. Undefined for storage that is not in the cluster. */
@@ -56,7 +59,7 @@ export class ReleaseStore {
     return kind && new ReleaseStore(cluster, kind, namespace, name);
   }
 
-  /** As it is from now on. */
+  /** Nothing is read until it is asked, and then each answer is kept. So call this again for a later state. */
   history(): History {
     const list = once(() => this.list());
     const read = memoize(async (revision: number): Promise<Revision | undefined> => {
@@ -69,7 +72,7 @@ export class ReleaseStore {
   }
 
   /** It fails if the revision changes meanwhile. One that has been pruned is passed over. */
-  async rewrite(revision: number, { status, description, manifest }: Rewrite): Promise<void> {
+  async rewrite(revision: number, { status, description, manifest }: Rewrite, options: Writing = {}): Promise<void> {
     const holder = await this.holderOf(revision);
     if (!holder) return;
     const old = this.decode(holder) as Fields & { manifest?: string; info: Fields & { description?: string } };
@@ -81,31 +84,36 @@ export class ReleaseStore {
     const json = JSON.stringify({ ...old, info, manifest: manifest?.(old.manifest ?? '') ?? old.manifest });
     const stored = gzipSync(json, { level: 9 }).toString('base64');
     const labels = { ...(status && { status }), modifiedAt: String(Math.floor(Date.now() / 1000)) };
-    const metadata = { labels, resourceVersion: holder.metadata.resourceVersion ?? null };
-    await this.cluster.patch(this.idOf(revision), 'merge', {
-      metadata,
-      data: { release: this.kind === 'Secret' ? btoa(stored) : stored },
-    });
+    const metadata = { ...holder.metadata, labels: { ...holder.metadata.labels, ...labels } };
+    const data = { ...(holder.data as Fields), release: this.kind === 'Secret' ? btoa(stored) : stored };
+    // Helm updates its records and never patches them, so a role that is enough for Helm may not allow a patch.
+    await this.cluster.replace(this.holderId(revision), { ...holder, metadata, data }, options);
   }
 
-  /** For before a change that is not to last. Gives the manifest, unless the revision has been pruned. */
-  async saveOriginal(revision: number): Promise<string | undefined> {
-    const holder = await this.holderOf(revision);
-    if (!holder) return undefined;
+  /** Copies a manifest to the journal, before the first change to it that is not to last. */
+  async saveOriginal(revision: number, options: Writing = {}): Promise<void> {
+    const holder = this.originals.has(revision) ? undefined : await this.holderOf(revision);
+    if (!holder) return;
     const { manifest = '' } = this.decode(holder) as { manifest?: string };
-    await this.originals.save(revision, holder, manifest);
-    return manifest;
+    await this.journal.saveManifest(revision, holder, manifest, options);
+    if (!options.dryRun) this.originals.set(revision, manifest);
+  }
+
+  /** Puts back each manifest that this command has saved. */
+  async restoreAmended(): Promise<void> {
+    for (const [revision, manifest] of this.originals) await this.restore(revision, manifest);
+    this.originals.clear();
   }
 
   /** Puts back the manifest that is given, or else the one that was saved. */
   async restore(revision: number, known?: string): Promise<void> {
-    const original = known ?? (await this.originals.read(revision));
+    const original = known ?? (await this.journal.savedManifest(this.kind, revision));
     if (original !== undefined) await this.rewrite(revision, { manifest: () => original });
-    await this.originals.forget(revision);
+    await this.journal.forgetManifest(this.kind, revision);
   }
 
   private async list(): Promise<Listed[]> {
-    const labels = `owner in (helm,${COPY_OWNER}),name=${this.name}`;
+    const labels = `owner in (helm,${SAVED_MANIFEST}),name=${this.name}`;
     const where = { namespace: this.namespace, labels, metadataOnly: true };
     const found = await this.cluster.list({ apiVersion: 'v1', kind: this.kind }, where);
     const [holders, copies] = partition(found, ({ metadata }) => metadata.labels?.owner === 'helm');
@@ -113,7 +121,7 @@ export class ReleaseStore {
       .map((holder) => ({
         revision: Number(holder.metadata.labels?.version),
         status: holder.metadata.labels?.status ?? '',
-        isAmended: copies.some((copy) => isCopyFor(holder, copy)),
+        isAmended: copies.some((copy) => isSavedManifestOf(holder, copy)),
       }))
       .sort((a, b) => a.revision - b.revision);
   }
@@ -124,7 +132,7 @@ export class ReleaseStore {
     const { success, output } = v.safeParse(RELEASE, this.decode(holder));
     if (!success) throw unreadable(holder);
     const { info, chart, hooks, config } = output;
-    const manifest = (isAmended ? await this.originals.read(revision) : undefined) ?? output.manifest;
+    const manifest = (isAmended ? await this.journal.savedManifest(this.kind, revision) : undefined) ?? output.manifest;
     return revisionOf(
       {
         revision,
@@ -146,7 +154,8 @@ export class ReleaseStore {
     );
   }
 
-  private idOf(revision: number): { apiVersion: string; kind: string; namespace: string; name: string } {
+  /** The Secret or ConfigMap that holds a revision. */
+  holderId(revision: number): { apiVersion: string; kind: string; namespace: string; name: string } {
     return {
       apiVersion: 'v1',
       kind: this.kind,
@@ -156,13 +165,17 @@ export class ReleaseStore {
   }
 
   private holderOf(revision: number): Promise<LiveObject | undefined> {
-    return this.cluster.get(this.idOf(revision));
+    return this.cluster.get(this.holderId(revision));
   }
 
   private decode(holder: LiveObject): unknown {
     const data = get(holder, 'data.release', '') as string;
     try {
-      return JSON.parse(gunzipSync(Buffer.from(this.kind === 'Secret' ? atob(data) : data, 'base64')).toString());
+      const bytes = Buffer.from(this.kind === 'Secret' ? atob(data) : data, 'base64');
+      // Helm also reads a release that is not compressed.
+      return JSON.parse(
+        (bytes.subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC) ? gunzipSync(bytes) : bytes).toString(),
+      );
     } catch {
       throw unreadable(holder);
     }

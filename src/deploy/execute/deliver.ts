@@ -2,14 +2,13 @@
 import { noop, partition } from 'lodash-es';
 import { FETCH_FLAGS, valuesFile, VALUES_FLAGS, type HelmCommandLine } from '../../helm/command-line.ts';
 import { setUpRelay } from '../../helm/relay.ts';
-import { manifestText, markedText, standInChart } from '../../helm/stand-in.ts';
+import { manifestText, markedText, standInChart, valuesText } from '../../helm/stand-in.ts';
 import { majorOf } from '../../helm/version.ts';
 import { isHook } from '../../kubernetes/annotations.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { listen } from '../../system/channel.ts';
 import type { Outcome, RunOptions } from '../../system/programs.ts';
 import { signalTree } from '../../system/signals.ts';
-import { toJson } from '../../yaml/edit/write.ts';
 import type { Fields } from '../../yaml/value.ts';
 import { inMemory, type Rendered } from '../render/renderer.ts';
 import type { Session } from '../session.ts';
@@ -37,7 +36,7 @@ function standInLine(
     .without(CHART_FLAGS)
     .as(line.verb, [rendered.release, chart])
     .with({
-      values: valuesFile(scratch.write('config.json', toJson(rendered.config))),
+      values: valuesFile(scratch.write('config.json', valuesText(rendered.config))),
       'reset-values': line.verb === 'upgrade',
     });
 }

@@ -9,7 +9,7 @@ import { HELM_MANAGER } from '../../kubernetes/live-object.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
 import type { Plan } from '../../plan/index.ts';
 import type { HoldBack } from '../../plan/steps.ts';
-import type { Job } from '../place.ts';
+import type { Job } from '../job.ts';
 
 /** The API server takes a moment to heed a new webhook configuration, and until then lets everything pass. */
 const SETTLE_MILLISECONDS = 1000;

@@ -1,29 +1,75 @@
-// Executes a plan: its steps, then one Helm that makes one revision, then what must come after that.
+// Executes a plan: its steps, then Helm, then the steps that must come after that.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { noop, partition } from 'lodash-es';
+import { ClusterFailure } from '../../cluster/client.ts';
+import { Failure } from '../../findings/failure.ts';
+import { describe } from '../../findings/words.ts';
+import { stepLine } from '../../output/plan.ts';
 import type { Plan } from '../../plan/index.ts';
-import { isAfterHelm } from '../../plan/steps.ts';
-import type { Job } from '../place.ts';
-import { assertUnmoved, RevisionMaker, type HelmRun } from './revision.ts';
-import { Executor } from './steps.ts';
+import { isAfterHelm, type Step } from '../../plan/steps.ts';
+import type { Job } from '../job.ts';
+import { kindOfStep } from './kinds.ts';
+import { assertUnmoved, type HelmListener } from './revision.ts';
 import { leaveTrace } from './trace.ts';
 
-export { assertUnmoved, type HelmRun };
+/** A step that a signal finds under way gets this long to end, so that no object is left missing. */
+const GRACE_MILLISECONDS = 5000;
 
-/** `onMade` hears that the new revision is ours, whatever then becomes of it. */
-export async function execute(plan: Plan, helm: HelmRun, job: Job, onMade: () => void = noop): Promise<void> {
-  const executor = new Executor(job);
+export type RunHelm = (plan: Plan, listener: HelmListener) => Promise<void>;
+
+/** `after` is the revision that the plan was made for. `onMade` hears that the next is ours, whatever then becomes of it. */
+export async function execute(
+  plan: Plan,
+  runHelm: RunHelm,
+  after: number,
+  job: Job,
+  onMade: () => void,
+): Promise<void> {
   const [later, first] = partition(plan.steps, isAfterHelm);
+  const goesOnAfterHelm = later.length > 0 || first.some((step) => step.do === 'hold-back');
   let clearTrace = noop;
+  const onWriting = (pid: number): void => void (clearTrace = leaveTrace(job, after + 1, pid, goesOnAfterHelm));
   try {
-    if (first.length > 0) await assertUnmoved(helm.after, job);
-    await executor.perform(first);
-    const held = plan.steps.filter((step) => step.do === 'hold-back');
-    const onWriting = (pid: number): void =>
-      void (clearTrace = leaveTrace(job, helm.after + 1, pid, held.length + later.length > 0));
-    await new RevisionMaker(plan, held, helm, job).make({ onWriting, onMade });
-    await executor.perform(later);
+    await executeFirstSteps(first, after, job);
+    await runHelm(plan, { onWriting, onMade });
+    await executeSteps(later, job);
   } finally {
     clearTrace();
-    await executor.restoreManifests();
+    await job.store?.restoreAmended();
+  }
+}
+
+/** For steps that come before Helm. Only under the lock is it sure that the release is still as it was planned for. */
+export async function executeFirstSteps(steps: readonly Step[], after: number, job: Job): Promise<void> {
+  if (steps.some((step) => kindOfStep(step).needsLock)) await job.lock.hold();
+  if (steps.length > 0) await assertUnmoved(after, job);
+  await executeSteps(steps, job);
+}
+
+async function executeSteps(steps: readonly Step[], job: Job): Promise<void> {
+  const { interruption, invocation } = job.session;
+  for (const step of steps) {
+    await interruption.unlessStopped(Promise.resolve());
+    const kind = kindOfStep(step);
+    if (kind.needsLock) await job.lock.hold();
+    const isTaken = await invocation.findings.step('plan', async (recorder) => {
+      const work = kind.execute(step, job, steps);
+      const subject = step.id && { id: step.id, source: undefined };
+      try {
+        await interruption.unlessStopped(work);
+      } catch (error) {
+        await Promise.race([work.catch(noop), sleep(GRACE_MILLISECONDS)]);
+        if (!(error instanceof ClusterFailure && step.id)) throw error;
+        if (step.do !== 'patch' || !step.isAfterHelm || !step.otherwise)
+          throw new Failure(`${describe(step.id)}: ${error.message}`, error.remedy);
+        invocation.messages.relay(`helm-fixup: ${stepLine({ ...step, why: step.otherwise.message })}`);
+        recorder.warn(step.otherwise.message, step.otherwise.remedy, subject);
+        return false;
+      }
+      if (step.do !== 'tell') recorder.change(step.why, subject);
+      return true;
+    });
+    if (isTaken && (step.do !== 'write-crd' || step.write.migration))
+      invocation.messages.relay(`helm-fixup: ${stepLine(step)}`);
   }
 }

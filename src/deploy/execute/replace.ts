@@ -1,31 +1,45 @@
 // Deletes an object and makes it again. Each part looks first at what is there, so the step can be started over.
-import { get, isEqual, omit, sortBy } from 'lodash-es';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { get, omit, set } from 'lodash-es';
+import { ClusterFailure } from '../../cluster/client.ts';
 import { Failure } from '../../findings/failure.ts';
 import type { ObjectId } from '../../findings/finding.ts';
 import { describe } from '../../findings/words.ts';
-import { idOf, OUR_MANAGER, type LiveObject, type ManagedFields } from '../../kubernetes/live-object.ts';
-import { relabelled } from '../../plan/cures/hand-over.ts';
-import type { HandOver, Patch, Replace } from '../../plan/steps.ts';
+import { WHEN_DELETED } from '../../kubernetes/kinds.ts';
+import { idOf, OUR_MANAGER, type LiveObject } from '../../kubernetes/live-object.ts';
+import { positionOf } from '../../plan/left-steps.ts';
+import type { HandOver, Replace } from '../../plan/steps.ts';
 import type { Fields } from '../../yaml/value.ts';
-import type { Job } from '../place.ts';
-import { forgetStep, saveStep } from './journal.ts';
+import type { Job } from '../job.ts';
+import { patchUnseen, setManagers } from './managers.ts';
 
-const POD = { apiVersion: 'v1', kind: 'Pod' };
+export const POD = { apiVersion: 'v1', kind: 'Pod' };
+export const CLAIM = { apiVersion: 'v1', kind: 'PersistentVolumeClaim' };
+
+/** A short --timeout is meant for Helm, and must not leave an object deleted. */
+const LEAST_WAIT_SECONDS = 60;
+/** The endpoints controller may hear of a Service's deletion late, and then deletes its Endpoints once more. */
+const ENDPOINTS_SETTLE_MILLISECONDS = 1000;
 
 export async function replace(step: Replace, job: Job): Promise<void> {
-  const { id, uid, successor, handOver } = step;
+  const { id, uid, successor, handOver, owned, endpoints } = step;
+  if (step.retainsClaims) await letGoOfClaims(id, uid, job);
   if (!successor) return remove(id, uid, false, job);
-  await saveStep(step, job);
-  // What it owns stays: a workload's pods and claims, and a Service's endpoints.
-  await remove(id, uid, handOver !== undefined, job);
-  if (handOver) await prepareHandOver(id, handOver, job);
-  const live = (await job.cluster.get(id)) ?? (await create(successor, job));
-  const managers = successor.metadata.managedFields;
-  if (live.metadata.managedFields?.some(({ manager }) => manager === OUR_MANAGER)) await setManagers(id, managers, job);
-  if (handOver?.newClaims) await restartForClaims(id, handOver.newClaims, job);
-  await forgetStep(step, job);
+  await job.journal.saveStep(step, positionOf(await (await job.history()).read(0)));
+  await remove(id, uid, handOver !== undefined || owned !== undefined, job);
+  if (handOver) await relabel(id, handOver, job);
+  const made = await restore(successor, job);
+  const heir = { uid: made.metadata.uid ?? '', apiVersion: made.apiVersion };
+  await Promise.all((owned ?? []).map((each) => setOwner(each.id, uid, { ...each.reference, ...heir }, job)));
+  if (endpoints) {
+    await restore(endpoints, job);
+    await sleep(ENDPOINTS_SETTLE_MILLISECONDS);
+    await restore(endpoints, job);
+  }
+  await job.journal.forgetStep(id);
 }
 
+/** With `orphan`, what the object owns stays. */
 export async function remove(id: ObjectId, uid: string, orphan: boolean, job: Job): Promise<void> {
   const isThere = async (): Promise<boolean> =>
     (await job.cluster.get(id, { metadataOnly: true }))?.metadata.uid === uid;
@@ -34,115 +48,104 @@ export async function remove(id: ObjectId, uid: string, orphan: boolean, job: Jo
   await waitFor(`${describe(id)} to be deleted`, async () => !(await isThere()), job);
 }
 
-async function prepareHandOver(
-  id: ObjectId,
-  { selector, labels, history, services }: HandOver,
-  job: Job,
-): Promise<void> {
+export function isOverQuota(error: unknown): error is ClusterFailure {
+  return error instanceof ClusterFailure && error.status === 403 && error.message.includes('exceeded quota');
+}
+
+/** Gives the controller's history, and the pods that it has made, the labels of the new selector. */
+async function relabel(id: ObjectId, { selector, labels, history }: HandOver, job: Job): Promise<void> {
   const { cluster } = job;
   await Promise.all(history.map(({ uid, successor }) => remove(idOf(successor), uid, true, job)));
+  // The pods have lost their owner by now, but each still has its maker's name.
+  const makers = id.kind === 'Deployment' ? history.map(({ successor }) => successor.metadata.name) : [id.name];
   const pods = await cluster.list(POD, { namespace: id.namespace, labels: selector, metadataOnly: true });
-  const differing = pods.filter(
+  const lacking = pods.filter(
     ({ metadata }) =>
+      makers.some((name) => metadata.generateName === `${name}-`) &&
       !metadata.ownerReferences?.some(({ controller }) => controller) &&
-      !isEqual(relabelled(metadata.labels ?? {}, labels), metadata.labels),
+      Object.entries(labels).some(([key, value]) => (metadata.labels?.[key] ?? null) !== value),
   );
-  const relabel = (pod: LiveObject): Promise<unknown> =>
+  const label = (pod: LiveObject): Promise<unknown> =>
     cluster.patch(idOf(pod), 'merge', { metadata: { labels } }).catch(async (error: unknown) => {
       // One that was on its way out has gone.
       if (await cluster.get(idOf(pod))) throw error;
     });
-  // One pod first, so that a Service reaches some pod both before and after its selector is switched.
-  await Promise.all(differing.slice(0, 1).map(relabel));
-  await Promise.all(
-    services.map((each) =>
-      patchUnseen({ id: each.id, type: 'merge', body: { spec: { selector: each.selector } } }, job),
-    ),
-  );
-  await Promise.all(differing.slice(1).map(relabel));
-  await Promise.all(
-    history.map(async ({ successor }) => (await cluster.get(idOf(successor))) ?? create(successor, job)),
-  );
+  await Promise.all(lacking.map(label));
+  await Promise.all(history.map(({ successor }) => createIfAbsent(successor, job)));
+}
+
+/** Creates the object with the field managers that it names. */
+async function restore(object: LiveObject, job: Job): Promise<LiveObject> {
+  const live = await createIfAbsent(object, job);
+  if (live.metadata.managedFields?.some(({ manager }) => manager === OUR_MANAGER))
+    await setManagers(idOf(object), object.metadata.managedFields, job.cluster);
+  return live;
+}
+
+/** A quota goes on counting the deleted object for a moment. */
+async function createIfAbsent(object: LiveObject, job: Job): Promise<LiveObject> {
+  const id = idOf(object);
+  let live = await job.cluster.get(id);
+  const isMade = async (): Promise<boolean> => {
+    live = await job.cluster.create(id, creationBody(object)).catch((error: unknown) => {
+      if (!isOverQuota(error)) throw error;
+      return undefined;
+    });
+    return live !== undefined;
+  };
+  if (!live && !(await isMade())) await waitFor(`the quota to have room for ${describe(id)}`, isMade, job);
+  return live as LiveObject;
 }
 
 /** A controller knows its revision by the bytes, so those are written as Go writes them. */
-function create(object: LiveObject, { cluster }: Job): Promise<LiveObject> {
+function creationBody(object: LiveObject): Fields | string {
   const body = { ...object, metadata: omit(object.metadata, 'managedFields') };
-  if (object.kind !== 'ControllerRevision') return cluster.create(idOf(object), body);
-  const json = JSON.stringify(body).replace(
+  if (object.kind !== 'ControllerRevision') return body;
+  return JSON.stringify(body).replace(
     /[<>&\u2028\u2029]/g,
     (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  return cluster.create(idOf(object), json);
 }
 
-export async function setManagers(
-  id: ObjectId,
-  managers: readonly ManagedFields[] | undefined,
-  { cluster }: Job,
-): Promise<void> {
-  // An empty list would leave the record as it is, and one empty entry clears it.
-  await cluster.patch(id, 'merge', { metadata: { managedFields: managers?.length ? [...managers] : [{}] } });
-}
-
-/** Leaves each field with the manager that it had, so that Helm's next apply neither conflicts with us nor leaves it behind. */
-export async function patchUnseen({ id, type, body }: Pick<Patch, 'id' | 'type' | 'body'>, job: Job): Promise<void> {
-  const before = await job.cluster.get(id, { metadataOnly: true });
-  if (!before) return;
-  await job.cluster.patch(id, type, body);
-  if (before.metadata.managedFields?.some(({ operation }) => operation === 'Apply'))
-    await setManagers(id, before.metadata.managedFields, job);
-}
-
-/** From the lowest ordinal up, since the controller gets no further than the first pod that lacks a claim. */
-async function restartForClaims(
-  id: ObjectId,
-  { names, selector }: NonNullable<HandOver['newClaims']>,
-  job: Job,
-): Promise<void> {
-  const pods = await job.cluster.list(POD, { namespace: id.namespace, labels: selector });
-  const ordinalOf = ({ metadata }: LiveObject): number => Number(metadata.name.slice(`${id.name}-`.length));
-  const lacksClaim = (pod: LiveObject): boolean => {
-    const claims = (get(pod, 'spec.volumes', []) as Fields[]).map(
-      (volume) => get(volume, 'persistentVolumeClaim.claimName') as unknown,
-    );
-    return names.some((name) => !claims.includes(`${name}-${pod.metadata.name}`));
+/** The controller itself lets go only of the claims whose pods exist, so we take its name off each. */
+async function letGoOfClaims(id: ObjectId, uid: string, job: Job): Promise<void> {
+  const { cluster } = job;
+  await patchUnseen({ id, type: 'merge', body: set({}, WHEN_DELETED, 'Retain') }, cluster);
+  const isFree = async (): Promise<boolean> => {
+    const live = await cluster.get(id);
+    if (live && get(live, 'status.observedGeneration') !== live.metadata.generation) return false;
+    const claims = await cluster.list(CLAIM, { namespace: id.namespace, metadataOnly: true });
+    const owned = claims.filter(({ metadata }) => metadata.ownerReferences?.some((owner) => owner.uid === uid));
+    await Promise.all(owned.map((claim) => setOwner(idOf(claim), uid, undefined, job)));
+    return owned.length === 0;
   };
-  const own = pods.filter((pod) => pod.metadata.name.startsWith(`${id.name}-`) && Number.isInteger(ordinalOf(pod)));
-  const inOrder = sortBy(own, ordinalOf);
-  for (const [index, pod] of inOrder.entries()) {
-    const isRestarted = lacksClaim(pod);
-    if (isRestarted) await remove(idOf(pod), pod.metadata.uid ?? '', false, job);
-    // Also after an interruption, no pod goes while the one before it is still starting.
-    if (isRestarted ? isReady(pod) : inOrder.slice(index + 1).some((later) => lacksClaim(later) && isReady(later)))
-      await waitFor(
-        `${describe(idOf(pod))} to be ready with its new claim`,
-        async () => isReady(await job.cluster.get(idOf(pod))),
-        job,
-      );
-  }
+  await waitFor(`${describe(id)} to let go of its claims`, isFree, job);
 }
 
-function isReady(pod: LiveObject | undefined): boolean {
-  return (get(pod, 'status.conditions', []) as Fields[]).some(
-    ({ type, status }) => type === 'Ready' && status === 'True',
-  );
-}
-
-async function waitFor(
-  what: string,
-  isDone: () => Promise<boolean>,
-  { cluster, session, timeoutSeconds }: Job,
-): Promise<void> {
-  const started = Date.now();
-  const late = (): Failure =>
-    new Failure(
-      `waited ${timeoutSeconds} s for ${what}`,
-      'See why with "kubectl describe", then run the same command again.',
+/** Puts a reference, or none, in the place of that to `oldUid`. Other owners stay, also one that comes meanwhile. */
+function setOwner(id: ObjectId, oldUid: string, reference: Fields | undefined, job: Job): Promise<void> {
+  const isSet = async (): Promise<boolean> => {
+    const live = await job.cluster.get(id, { metadataOnly: true });
+    if (!live) return true;
+    const { ownerReferences = [], resourceVersion = null } = live.metadata;
+    const others = ownerReferences.filter(({ uid }) => uid !== oldUid && uid !== reference?.uid);
+    const metadata = { resourceVersion, ownerReferences: [...others, ...(reference ? [reference] : [])] };
+    return job.cluster.patch(id, 'merge', { metadata }).then(
+      () => true,
+      (error: unknown) =>
+        error instanceof ClusterFailure && error.status === 409 ? false : Promise.reject(error as Error),
     );
+  };
+  return waitFor(`${describe(id)} to get its owner`, isSet, job);
+}
+
+async function waitFor(what: string, isDone: () => Promise<boolean>, job: Job): Promise<void> {
+  const [started, seconds] = [Date.now(), Math.max(job.timeoutSeconds, LEAST_WAIT_SECONDS)];
+  const late = (): Failure =>
+    new Failure(`waited ${seconds} s for ${what}`, 'See why with "kubectl describe", then run the same command again.');
   const ask = (): Promise<boolean> => {
-    session.invocation.messages.progress(`waiting for ${what} (${Math.round((Date.now() - started) / 1000)} s)`);
+    job.session.invocation.messages.progress(`waiting for ${what} (${Math.round((Date.now() - started) / 1000)} s)`);
     return isDone();
   };
-  await cluster.until(ask, timeoutSeconds, late);
+  await job.cluster.until(ask, seconds, late);
 }

@@ -5,7 +5,7 @@ import { failedDescription, isPending } from '../../plan/pending.ts';
 import type { HoldBack } from '../../plan/steps.ts';
 import type { Outcome, RunOptions } from '../../system/programs.ts';
 import { signalTree } from '../../system/signals.ts';
-import type { Job } from '../place.ts';
+import type { Job } from '../job.ts';
 import { HelmExit } from '../session.ts';
 import { addHeldBack, movedOn } from './hold-back.ts';
 
@@ -21,13 +21,14 @@ export interface HelmRun {
   start(options: RunOptions, beforeWriting: () => Promise<void>): Promise<Outcome>;
 }
 
-/** Throws unless the history is still the one that the plan was made for. */
+/** Throws unless the history is still the one that the plan was made for, and no other run holds the lock. */
 export async function assertUnmoved(after: number, job: Job): Promise<void> {
-  const last = (await (await job.history()).list()).at(-1);
+  const [listed] = await Promise.all([(await job.history()).list(), job.lock.assertFree()]);
+  const last = listed.at(-1);
   if ((last?.revision ?? 0) !== after) throw movedOn(last?.revision);
 }
 
-interface Listener {
+export interface HelmListener {
   /** Helm is about to write. */
   onWriting(pid: number): void;
   onMade(): void;
@@ -35,6 +36,7 @@ interface Listener {
 
 export class RevisionMaker {
   private readonly revision: number;
+  private readonly held: readonly HoldBack[];
   private pid = 0;
   /** Helm's, once it has ended. */
   private status: number | undefined;
@@ -46,14 +48,14 @@ export class RevisionMaker {
 
   constructor(
     private readonly plan: Plan,
-    private readonly held: readonly HoldBack[],
     private readonly helm: HelmRun,
     private readonly job: Job,
   ) {
     this.revision = helm.after + 1;
+    this.held = plan.steps.filter((step) => step.do === 'hold-back');
   }
 
-  async make(listener: Listener): Promise<void> {
+  async make(listener: HelmListener): Promise<void> {
     const { status, stdout } = await this.runHelm(listener);
     if (!this.adding)
       throw status === 0
@@ -66,7 +68,7 @@ export class RevisionMaker {
     if (!this.helm.isSilent) this.job.session.invocation.print(stdout.toString());
   }
 
-  private async runHelm(listener: Listener): Promise<Outcome> {
+  private async runHelm(listener: HelmListener): Promise<Outcome> {
     const { helm, held, job } = this;
     const { interruption, invocation } = job.session;
     const beforeWriting = async (): Promise<void> => {
@@ -106,7 +108,7 @@ export class RevisionMaker {
   }
 
   /** Puts the held-back objects into the stored revision, waits for them, and gives the revision its true status. */
-  private async conclude(status: number, adding: Promise<void>, listener: Listener): Promise<void> {
+  private async conclude(status: number, adding: Promise<void>, listener: HelmListener): Promise<void> {
     const { revision, job } = this;
     const { session, store } = job;
     const last = (await (await job.history()).list()).at(-1);

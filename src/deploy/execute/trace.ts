@@ -10,7 +10,7 @@ import type { Revision } from '../../release/history.ts';
 import { readFile, remove, replaceFiles } from '../../system/files.ts';
 import { isRunning, processSpace } from '../../system/liveness.ts';
 import { isOwn } from '../../system/scratch.ts';
-import type { Job } from '../place.ts';
+import type { Job } from '../job.ts';
 
 const TRACE = v.object({
   revision: v.number(),

@@ -10,7 +10,7 @@ import { oneLine } from '../../output/terminal.ts';
 import { hiderOf, type Hide } from '../../secrets/hide.ts';
 import type { Outcome } from '../../system/programs.ts';
 import type { Fields } from '../../yaml/value.ts';
-import type { Job } from '../place.ts';
+import type { Job } from '../job.ts';
 import type { Causes } from './causes.ts';
 import { Survey, type Errand, type Holdup } from './survey.ts';
 

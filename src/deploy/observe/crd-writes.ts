@@ -8,9 +8,9 @@ import type { KubeObject } from '../../manifest/object.ts';
 import type { Run } from '../../pipeline/run.ts';
 import type { CrdWrite } from '../../plan/crd-write.ts';
 import type { Fields } from '../../yaml/value.ts';
-import type { Job } from '../place.ts';
+import type { Job } from '../job.ts';
 import type { FolderObject } from '../render/chart-crds.ts';
-import type { Start } from '../verbs/start.ts';
+import type { Start } from '../verbs/install-or-upgrade.ts';
 
 export interface CrdsApart {
   /** Those of crds/, which nobody has asked us to write. */

@@ -1,45 +1,48 @@
-// What install, upgrade and rollback share: from the next manifest to a checked plan.
+// What install, upgrade and rollback share: from the next manifest, which is final, to a plan.
 import { isEqual } from 'lodash-es';
 import type { LiveObjects } from '../../cluster/live-objects.ts';
 import { judgeTemplatedCrds } from '../../crds/apply/index.ts';
-import type { CallingHelm } from '../../helm/calling-helm.ts';
 import { isCrd } from '../../kubernetes/crd.ts';
-import { objectKey } from '../../kubernetes/object-key.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { objectsIn, readStream } from '../../manifest/stream.ts';
 import { observe, type Observing } from '../../pipeline/check/observe.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { describeCrdWrite, type CrdWrite } from '../../plan/crd-write.ts';
-import type { Facts } from '../../plan/facts.ts';
-import { makePlan, type Plan } from '../../plan/index.ts';
-import { scrubberOf, type Scrub } from '../../plan/scrub.ts';
-import type { Replace, Step, Verdict } from '../../plan/steps.ts';
+import { bodiesIn, type Facts } from '../../plan/facts.ts';
+import { makePlan } from '../../plan/index.ts';
+import type { Step, Verdict } from '../../plan/steps.ts';
 import type { Revision } from '../../release/history.ts';
-import { checkPlan } from '../execute/check.ts';
-import type { Job } from '../place.ts';
+import { hiderOf } from '../../secrets/hide.ts';
+import type { Draft } from '../driver.ts';
+import type { Job } from '../job.ts';
+
+/** The revision that Helm starts from, with its objects in versions that are served. */
+export interface From {
+  readonly revision: Revision;
+  readonly objects: readonly KubeObject[];
+}
 
 export interface Transition
   extends
-    Pick<Observing, 'verb' | 'next' | 'scopes'>,
+    Pick<Observing, 'verb' | 'next' | 'scopes' | 'method' | 'consent' | 'handedOver' | 'unjudged'>,
     Partial<Pick<Observing, 'folderObjects' | 'changingKinds' | 'served'>> {
-  readonly helm: CallingHelm;
-  readonly isServerSide: boolean;
-  /** The revision that Helm starts from, with its objects in versions that are served. */
-  readonly from: { readonly revision: Revision; readonly objects: readonly KubeObject[] } | undefined;
+  readonly from: From | undefined;
+  /** The revisions whose hooks may have been left behind. */
+  readonly recent: readonly Revision[];
   /** The CRDs that are in no release. */
   readonly crdsApart?: readonly KubeObject[];
-  /** What an interrupted command has left to do. The objects concerned cannot be judged until that is done. */
-  readonly unfinished: readonly Replace[];
+  /** What was decided before the objects could be looked at. */
   readonly earlier: readonly Verdict[];
-}
-
-export interface Checked {
-  readonly plan: Plan;
-  readonly scrub: Scrub;
+  /** The values that the chart has drawn, which no output may show. */
+  readonly drawn: readonly string[];
 }
 
 export function crdStep(write: CrdWrite): Step {
   return { do: 'write-crd', write, why: describeCrdWrite(write) };
+}
+
+export function folderObjectsOf(revision: Revision | undefined): KubeObject[] {
+  return (revision?.crdFiles() ?? []).flatMap((text) => objectsIn(readStream(text, 'crds/ of the stored release')));
 }
 
 export async function planTransition(
@@ -47,9 +50,8 @@ export async function planTransition(
   reader: LiveObjects,
   run: Run,
   job: Job,
-): Promise<Checked> {
-  const { helm, from, next, isServerSide, unfinished, crdsApart = [] } = transition;
-  const line = helm.commandLine;
+): Promise<Pick<Draft, 'plan' | 'hide'>> {
+  const { from, next, recent, crdsApart = [] } = transition;
   const observing: Observing = {
     folderObjects: [],
     changingKinds: [],
@@ -58,26 +60,12 @@ export async function planTransition(
     release: job.release,
     revision: from?.revision.revision,
     before: { objects: from?.objects ?? [], hooks: from?.revision.hooks ?? [] },
-    storedFolders: () =>
-      (from?.revision.crdFiles() ?? []).flatMap((text) => objectsIn(readStream(text, 'crds/ of the stored release'))),
+    earlierHooks: recent.flatMap(({ hooks }) => hooks),
+    storedFolders: () => folderObjectsOf(from?.revision),
     crds: [...crdsApart, ...next.objects.filter(isCrd)],
-    method: {
-      isServerSide,
-      forcesConflicts: line.isOn('force-conflicts'),
-      replaces: line.isOn('force', 'force-replace'),
-    },
-    consent: {
-      recreate: run.settings.recreate,
-      takesOwnership: line.isOn('take-ownership'),
-      createsNamespace: line.isOn('create-namespace') && transition.verb === 'install',
-      runsHooks: !line.isOn('no-hooks'),
-    },
   };
-  const observed = await run.findings.step('plan', (recorder) => observe(observing, reader, recorder));
-  const waiting = new Set(unfinished.map(({ id }) => objectKey(id)));
-  const objects = observed.facts.objects.map((each) =>
-    waiting.has(objectKey(each.id)) ? { ...each, trial: { kind: 'open' } as const } : each,
-  );
+  const observed = await run.findings.step('plan', () => observe(observing, reader));
+  const { objects } = observed;
   const crds = objects.filter(({ object, live, stored, wanted }) => isCrd(object) && live && !isEqual(stored, wanted));
   const migrations = await run.findings.step('crds', () =>
     judgeTemplatedCrds({ crds: crds.map(({ object }) => object), cluster: job.cluster, settings: run.settings }),
@@ -85,13 +73,13 @@ export async function planTransition(
   // The server refuses to drop a version until its objects are migrated, and the migration has been tried with the new CRD.
   const migrated = new Set<string | undefined>(migrations.map(({ name }) => name));
   const facts: Facts = {
-    ...observed.facts,
+    ...observed,
     objects: objects.map((each) =>
       isCrd(each.object) && migrated.has(each.id.name) ? { ...each, trial: { kind: 'open' } } : each,
     ),
   };
-  const plan = makePlan(facts, [...transition.earlier, ...migrations.map(crdStep), ...observed.told]);
-  const scrub = scrubberOf(facts);
-  const checked = await run.findings.step('plan', (recorder) => checkPlan(plan, job, scrub, recorder));
-  return { plan: { ...checked, steps: [...unfinished, ...checked.steps] }, scrub };
+  return {
+    plan: makePlan(facts, [...transition.earlier, ...migrations.map(crdStep)]),
+    hide: hiderOf(bodiesIn(facts), transition.drawn),
+  };
 }

@@ -3,9 +3,9 @@ import type { Served } from '../../cluster/served.ts';
 import { EACH } from '../../findings/path.ts';
 import { HOME_FLAGS, valuesFile, VALUES_FLAGS } from '../../helm/command-line.ts';
 import { readOutline } from '../../helm/outline.ts';
+import { valuesText } from '../../helm/stand-in.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { objectsIn, readStream } from '../../manifest/stream.ts';
-import { toJson } from '../../yaml/edit/write.ts';
 import type { Fields } from '../../yaml/value.ts';
 import type { Session } from '../session.ts';
 import type { Rendered, Renderer } from './renderer.ts';
@@ -29,7 +29,7 @@ export async function chartCrds(
   const path = Buffer.isBuffer(outline.chart)
     ? scratch.write('outline.tgz', outline.chart)
     : scratch.writeFolder('outline', outline.chart);
-  const file = (name: string, values: Fields): string => valuesFile(scratch.write(name, toJson(values)));
+  const file = (name: string, values: Fields): string => valuesFile(scratch.write(name, valuesText(values)));
   const asked = line
     .only(rendered ? [] : [...HOME_FLAGS, ...VALUES_FLAGS])
     .as('template', ['outline', path])

@@ -9,12 +9,11 @@ import { Failure } from '../../findings/failure.ts';
 import { FETCH_FLAGS, HelmCommandLine } from '../../helm/command-line.ts';
 import { withListsAsHelmSees } from '../../helm/lists.ts';
 import { setUpRelay } from '../../helm/relay.ts';
-import type { ChartHead } from '../../helm/stand-in.ts';
+import { valuesText, type ChartHead } from '../../helm/stand-in.ts';
 import { majorOf } from '../../helm/version.ts';
 import { RELEASE } from '../../release/store.ts';
 import { kindOfPath, listFolder, readFile } from '../../system/files.ts';
 import type { Outcome } from '../../system/programs.ts';
-import { toJson } from '../../yaml/edit/write.ts';
 import type { Fields } from '../../yaml/value.ts';
 import type { Session } from '../session.ts';
 
@@ -33,7 +32,7 @@ const NOT_KEPT = /\/|^\.|^(?:requirements|Chart)\.(?:yaml|lock)$/;
 /** The environment in which Helm sees only these stored releases, and touches no object. */
 export function inMemory({ scratch }: Session, releases: Fields[] = []): NodeJS.ProcessEnv {
   // Helm splits this at colons, and so at the letter of a drive.
-  const file = relative(process.cwd(), scratch.write('releases.json', toJson(releases)));
+  const file = relative(process.cwd(), scratch.write('releases.json', valuesText(releases)));
   return { HELM_DRIVER: 'memory', HELM_MEMORY_DRIVER_DATA: file };
 }
 

@@ -1,43 +1,24 @@
 // --atomic. Helm's own way back would stop at the same fixed fields as the way there, so we take it ourselves.
-import { Failure } from '../../findings/failure.ts';
 import { Findings } from '../../findings/recorder.ts';
 import { PLACE_FLAGS, type HelmCommandLine } from '../../helm/command-line.ts';
 import type { Run } from '../../pipeline/run.ts';
-import type { Job } from '../place.ts';
-import { HelmExit } from '../session.ts';
+import type { Job } from '../job.ts';
 import { rollBack } from './rollback.ts';
-import type { Start } from './start.ts';
+import type { Start } from './install-or-upgrade.ts';
 import { uninstallOne } from './uninstall.ts';
 
 export const ATOMIC_FLAGS = ['atomic', 'rollback-on-failure'];
 const FOR_BOTH = [...PLACE_FLAGS, 'timeout', 'no-hooks', 'debug'];
 const FOR_ROLLBACK = [...FOR_BOTH, 'wait', 'wait-for-jobs', 'force', 'force-replace', 'force-conflicts', 'server-side'];
 
-/** Undoes the revision that `work` has made, if it then fails. */
-export async function undoing(
-  work: (onMade: () => void) => Promise<void>,
-  line: HelmCommandLine,
-  start: Start,
-  run: Run,
-  job: Job,
-): Promise<void> {
-  let isMade = false;
-  try {
-    await work(() => (isMade = true));
-  } catch (error) {
-    if (!isMade || !(error instanceof Failure || error instanceof HelmExit)) throw error;
-    job.session.interruption.resume();
-    const undone = await undo(line, start, run, job).catch((fault: unknown) => {
-      if (!(fault instanceof Failure || fault instanceof HelmExit)) throw fault;
-      return `the release could not be put back: ${fault.message}${fault instanceof Failure ? `\n${fault.remedy}` : ''}`;
-    });
-    if (error instanceof Failure) error.message += `; ${undone}`;
-    else job.session.invocation.world.stderr.write(`helm-fixup: ${undone}\n`);
-    throw error;
-  }
+/** The line for Helm, which must still wait as the flag makes it. */
+export function withoutAtomic(line: HelmCommandLine): HelmCommandLine {
+  const mustWait = line.isOn(...ATOMIC_FLAGS) && (!line.isOn('wait') || line.value('wait') === 'hookOnly');
+  return line.without(ATOMIC_FLAGS).with({ wait: mustWait });
 }
 
-async function undo(line: HelmCommandLine, start: Start, given: Run, job: Job): Promise<string> {
+/** Takes back the revision that has just failed, and says what it did. */
+export async function undo(line: HelmCommandLine, start: Start, given: Run, job: Job): Promise<string> {
   const { name } = job.release;
   const listed = await (await job.history()).list();
   const made = (start.last?.revision ?? 0) + 1;

@@ -1,5 +1,5 @@
 // rollback: the same plan as for an upgrade, to a manifest that is stored already.
-import { compact } from 'lodash-es';
+import { compact, noop } from 'lodash-es';
 import { Failure, UsageFailure } from '../../findings/failure.ts';
 import type { HelmCommandLine } from '../../helm/command-line.ts';
 import { manifestText } from '../../helm/stand-in.ts';
@@ -7,20 +7,18 @@ import type { Run } from '../../pipeline/run.ts';
 import { restorations } from '../../plan/amend.ts';
 import { stepsOnly } from '../../plan/index.ts';
 import { clearPending, isPending, leftByRollback } from '../../plan/pending.ts';
-import type { Replace, Verdict } from '../../plan/steps.ts';
+import type { Verdict } from '../../plan/steps.ts';
 import { revisionsInPlay } from '../../release/history.ts';
 import { noteChanges } from '../../remember/recall-notes.ts';
 import { optionChangesBetween } from '../../remember/secret.ts';
-import { execute, type HelmRun } from '../execute/index.ts';
-import { explaining } from '../explain/index.ts';
-import { unfinishedSteps } from '../execute/journal.ts';
-import { Executor } from '../execute/steps.ts';
+import { hiderOf } from '../../secrets/hide.ts';
+import { drive, type Draft, type Round } from '../driver.ts';
+import { RevisionMaker, type HelmRun } from '../execute/revision.ts';
 import { judgeLast } from '../execute/trace.ts';
-import { findPlace, jobFor, type Job } from '../place.ts';
-import { preview } from '../preview.ts';
-import { checked, startDeployRun } from '../run.ts';
+import { explaining } from '../explain/index.ts';
+import { findPlace, jobFor, startDeployRun, type Job } from '../job.ts';
 import type { Session } from '../session.ts';
-import { planRollback, type Planned } from './prepare-rollback.ts';
+import { planRollback } from './plan-rollback.ts';
 
 /** Gives whether anything would change, for `diff`. */
 export async function rollback(session: Session): Promise<boolean> {
@@ -44,7 +42,7 @@ export async function rollBack(line: HelmCommandLine, given: Run, job: Job, isUn
   const { session, release } = job;
   const helm = await session.callingHelm(line);
   const run: Run = { ...given, caller: { kind: 'helm', helm } };
-  const [history, unfinished] = await Promise.all([job.history(), unfinishedSteps(job)]);
+  const history = await job.history();
   const last = await history.read(0);
   if (!last) throw new Failure(`there is no release ${release.name} in ${release.namespace}`, 'See "helm list".');
   const named = Number(line.operands[1] ?? 0);
@@ -63,38 +61,19 @@ export async function rollBack(line: HelmCommandLine, given: Run, job: Job, isUn
       'See "helm history".',
     );
   const isServerSide = helm.appliesServerSide(target?.isServerSide);
-  // A first install that is still pending has nothing to go back to, and is only cleared.
-  const plan = (toFinish: readonly Replace[], isLast: boolean): Promise<Planned> =>
-    target
-      ? session.interruption.unlessStopped(
-          checked(
-            run,
-            (own) =>
-              planRollback({ last, target, inPlay, unfinished: toFinish, cleared, isServerSide }, line, own, job),
-            () => !isLast && toFinish.length > 0,
-          ),
-        )
-      : Promise.resolve({ plan: stepsOnly('rollback', cleared), scrub: String, held: [] });
-  let planned = await plan(unfinished, session.mode !== 'run');
-  // Helm checks its flags.
-  if (target && !isUndo) {
-    const rehearsal = await session.ask(line.with({ 'dry-run': !line.isOn('dry-run') }));
-    if (rehearsal.status !== 0) session.fail(rehearsal);
-  }
   const optionChanges = optionChangesBetween((left ?? last).objects, (target ?? last).objects);
-  if (session.mode !== 'run')
-    return preview({ ...planned, isProvisional: unfinished.length > 0, optionChanges }, run, job);
-  if (unfinished.length > 0) {
-    await new Executor(job).perform(unfinished);
-    planned = await plan([], true);
-  }
-  if (!isUndo) {
+  const announce = (): void => {
     noteChanges(optionChanges, session.invocation);
-    run.findings.step('deliver', () => session.invocation.report());
     run.messages.warned(run.findings);
-  }
-  if (!target) await new Executor(job).perform(planned.plan.steps);
-  else {
+  };
+  const draft = async (own: Run, { unjudged }: Round): Promise<Draft> => {
+    // A first install that is still pending has nothing to go back to, and is only cleared.
+    if (!target) {
+      const plan = stepsOnly('rollback', cleared);
+      return { plan, hide: hiderOf([]), optionChanges, announce, showDryRun: noop, runHelm: () => Promise.resolve() };
+    }
+    const planned = await planRollback({ last, target, inPlay, unjudged, cleared, isServerSide }, line, own, job);
+    const rehearsal = isUndo ? '' : await session.rehearse(line);
     const helmRun: HelmRun = {
       after: last.revision,
       isServerSide,
@@ -102,14 +81,17 @@ export async function rollBack(line: HelmCommandLine, given: Run, job: Job, isUn
       heldText: manifestText(planned.held, target.chart.name),
       start: async (options, beforeWriting) => {
         await beforeWriting();
-        const { args } = line
-          .with({ 'force-conflicts': planned.plan.forcesConflicts })
-          .as('rollback', [release.name, String(wanted)]);
+        const { args } = line.as('rollback', [release.name, String(wanted)]);
         return explaining(line, [...target.objects, ...target.hooks], job, () => session.start(args, options));
       },
     };
-    await execute(planned.plan, helmRun, job);
-  }
-  if (!isUndo) run.findings.step('deliver', () => session.invocation.report());
-  return true;
+    return {
+      ...planned,
+      optionChanges,
+      announce,
+      showDryRun: () => session.invocation.print(rehearsal),
+      runHelm: (plan, listener) => new RevisionMaker(plan, helmRun, job).make(listener),
+    };
+  };
+  return drive({ job, run, last, draft, isUndo });
 }

@@ -1,4 +1,4 @@
-// `template`, and an install that Helm rehearses without a cluster. Nothing is planned, since nothing live is known.
+// `template`, and --dry-run=client. Nothing is pinned or planned, since no live object is looked up.
 import { partition } from 'lodash-es';
 import { givenIn } from '../../config/options.ts';
 import type { Context } from '../../engine/transform.ts';
@@ -11,11 +11,13 @@ import { standaloneText } from '../../manifest/standalone.ts';
 import { isFromCrdsFolder, objectsIn, readStream } from '../../manifest/stream.ts';
 import { enforceStrict } from '../../pipeline/strict.ts';
 import { CHART_FLAGS, showDryRun } from '../execute/deliver.ts';
+import { findPlace, jobFor, startDeployRun } from '../job.ts';
 import { chartCrds } from '../render/chart-crds.ts';
 import { askToRender, inMemory, Renderer } from '../render/renderer.ts';
 import { shape } from '../render/shape.ts';
-import { startDeployRun } from '../run.ts';
 import type { Session } from '../session.ts';
+import { FRESH, startOf } from './install-or-upgrade.ts';
+import { checkUsage } from './upgrade.ts';
 
 /** They choose among the objects or say where those go, which is for after the fixes. */
 const OUTPUT_FLAGS = ['show-only', 'output-dir', 'skip-tests', 'no-hooks', 'include-crds'];
@@ -69,27 +71,33 @@ export async function template(session: Session): Promise<void> {
   session.pass(await session.ask(last, { shares: ['stdout', 'stderr'] }));
 }
 
-export async function rehearseOffline(session: Session): Promise<void> {
-  const renderer = new Renderer(session, session.helm.commandLine, [], 'client');
+/** Like Helm, an upgrade still reads its release, and asks which APIs the cluster serves. */
+export async function clientDryRun(session: Session): Promise<void> {
+  const line = session.helm.commandLine;
+  checkUsage(line, false);
+  const place = (await session.callingHelm(line)).asksCluster ? await findPlace(session) : undefined;
+  const start =
+    place && line.verb === 'upgrade' ? await startOf(jobFor(session, place, line.operands[0] ?? '')) : FRESH;
+  const renderer = new Renderer(session, line, start.releases, 'client');
   const { outcome, rendered } = await renderer.render();
   if (!rendered) return session.fail(outcome);
   session.pass(outcome);
-  const helm = await session.callingHelm(renderer.line);
-  const run = await startDeployRun(session, helm, { release: { kind: 'absent' } });
-  const folders = await chartCrds(session, renderer, rendered, undefined);
-  const { objects, writeFiles } = await session.interruption.unlessStopped(
-    shape(rendered.text, folders, run, assumed(renderer.line)),
-  );
+  const helm = await session.callingHelm(start.helmLine(renderer.line));
+  const run = await startDeployRun(session, helm, { release: start.state, cluster: place?.cluster });
+  const served = await place?.cluster.served();
+  const folders = await chartCrds(session, renderer, rendered, served);
+  const known = served ? { served: served.kinds, kubeVersion: served.version } : assumed(renderer.line);
+  const { objects, writeFiles } = await session.interruption.unlessStopped(shape(rendered.text, folders, run, known));
   enforceStrict(run);
   run.findings.step('deliver', () => {
     session.invocation.report();
     writeFiles();
   });
   run.messages.note(
-    'this dry run asks no cluster, so nothing live was checked; --dry-run=server and "helm fixup diff" do that',
+    'this dry run looks up no live object, so nothing was kept or checked; --dry-run=server and "helm fixup diff" do that',
   );
   run.messages.succeeded(run.findings);
-  await showDryRun(session, renderer.line, rendered, objects, []);
+  await showDryRun(session, renderer.line, rendered, objects, start.releases);
 }
 
 /** With no cluster to ask: the removed APIs that Helm's --kube-version still has, and those of its --api-versions. */

@@ -1,4 +1,4 @@
-// install and upgrade: render, read the live objects, plan, check, and then print or execute.
+// install and upgrade: the chart is rendered, and Helm gets the planned manifests in a chart that stands in for it.
 import { noop } from 'lodash-es';
 import { namespaceId, LiveObjects } from '../../cluster/live-objects.ts';
 import { prefetchOpenApi } from '../../cluster/openapi.ts';
@@ -7,23 +7,20 @@ import type { HelmCommandLine } from '../../helm/command-line.ts';
 import { manifestText } from '../../helm/stand-in.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { delivery } from '../../plan/amend.ts';
-import type { Replace } from '../../plan/steps.ts';
 import type { Outcome } from '../../system/programs.ts';
+import { drive, type Draft, type Round } from '../driver.ts';
 import { deliver, showDryRun } from '../execute/deliver.ts';
+import type { RunHelm } from '../execute/index.ts';
+import { RevisionMaker, type HelmRun } from '../execute/revision.ts';
 import { explaining } from '../explain/index.ts';
-import { assertUnmoved, execute, type HelmRun } from '../execute/index.ts';
-import { unfinishedSteps } from '../execute/journal.ts';
-import { Executor } from '../execute/steps.ts';
-import { findPlace, jobFor, type Job, type Place } from '../place.ts';
-import { preview } from '../preview.ts';
+import { findPlace, jobFor, startDeployRun, type Job, type Place } from '../job.ts';
 import { chartCrds } from '../render/chart-crds.ts';
 import { rehearse } from '../render/rehearsal.ts';
 import { Renderer, type Rendered } from '../render/renderer.ts';
-import { checked, startDeployRun } from '../run.ts';
 import type { Session } from '../session.ts';
-import { ATOMIC_FLAGS, undoing } from './atomic.ts';
-import { prepare, type Prepared, type Preparing } from './prepare.ts';
-import { FRESH, inUse, startOf, type Start } from './start.ts';
+import { ATOMIC_FLAGS, undo, withoutAtomic } from './atomic.ts';
+import { FRESH, inUse, startOf, type Start } from './install-or-upgrade.ts';
+import { planUpgrade, type PlannedUpgrade, type UpgradeInput } from './plan-upgrade.ts';
 
 /** Gives whether anything would change, for `diff`. */
 export async function upgrade(session: Session): Promise<boolean> {
@@ -35,9 +32,7 @@ export async function upgrade(session: Session): Promise<boolean> {
   const place = await findPlace(session);
   place.cluster.served().catch(noop);
   const named = line.operands.length === 2 ? jobFor(session, place, line.operands[0] ?? '') : undefined;
-  const [start, unfinished] = named
-    ? await interruption.unlessStopped(Promise.all([startOf(named), unfinishedSteps(named)]))
-    : [FRESH, []];
+  const start = named ? await interruption.unlessStopped(startOf(named)) : FRESH;
   const renderer = new Renderer(session, line, start.releases, 'server');
   const first = await look(session, place, renderer, start, true);
   const job = named ?? jobFor(session, place, first.rendered.release);
@@ -54,40 +49,25 @@ export async function upgrade(session: Session): Promise<boolean> {
 
   const helm = await session.callingHelm(start.helmLine(renderer.line));
   const run = await startDeployRun(session, helm, { release: start.state, cluster: place.cluster });
-  const plan = (seen: Seen, left: readonly Replace[], isLast: boolean): Promise<Prepared> =>
-    interruption.unlessStopped(
-      checked(
-        run,
-        (own) => prepare({ ...seen, start, helm, unfinished: left }, own, job),
-        ({ opening }) => !isLast && opening.length > 0,
-      ),
-    );
-  let prepared = await plan(first, unfinished, mode !== 'run');
-  // With no CRD to write, nothing would make the chart render.
-  if (first.failed && prepared.opening.length === 0) session.fail(first.failed);
-  if (mode !== 'run') {
-    if (mode === 'dry-run') run.findings.step('deliver', prepared.writeFiles);
-    const differs = preview(
-      { ...prepared, isProvisional: prepared.opening.length > 0, optionChanges: run.optionChanges },
-      run,
-      job,
-    );
-    if (mode === 'dry-run')
-      await showDryRun(session, renderer.line, prepared.rendered, prepared.objects, start.releases);
-    return differs;
-  }
-  if (prepared.opening.length > 0) {
-    run.findings.step('deliver', () => session.invocation.report());
-    await assertUnmoved(start.last?.revision ?? 0, job);
-    await new Executor(job).perform(prepared.opening);
-    await place.cluster.rediscover();
-    prepared = await plan(await look(session, place, renderer, start, false), [], true);
-  }
-  await carryOut(prepared, helm.commandLine, start, run, job);
-  return true;
+  const draft = async (own: Run, { isFirst, unjudged }: Round): Promise<Draft> => {
+    const seen = isFirst ? first : await look(session, place, renderer, start, false);
+    const planned = await planUpgrade({ ...seen, start, helm, unjudged }, own, job);
+    // With no CRD to write, nothing would make the chart render.
+    if (seen.failed && !planned.opening?.length) session.fail(seen.failed);
+    return {
+      ...planned,
+      optionChanges: run.optionChanges,
+      announce: () => run.messages.succeeded(run.findings),
+      showDryRun: () => showDryRun(session, renderer.line, planned.rendered, planned.objects, start.releases),
+      runHelm: helmRunOf(planned, withoutAtomic(helm.commandLine), start, job),
+    };
+  };
+  const isAtomic = line.isOn(...ATOMIC_FLAGS);
+  const undoIt = (): Promise<string> => undo(withoutAtomic(helm.commandLine), start, run, job);
+  return drive({ job, run, last: start.last, draft, undo: isAtomic ? undoIt : undefined });
 }
 
-function checkUsage(line: HelmCommandLine, isReal: boolean): void {
+export function checkUsage(line: HelmCommandLine, isReal: boolean): void {
   const { verb, operands } = line;
   if (isReal && line.isOn('hide-secret'))
     throw new UsageFailure('--hide-secret needs --dry-run', 'Add that, or take it away.');
@@ -105,7 +85,7 @@ function checkUsage(line: HelmCommandLine, isReal: boolean): void {
   );
 }
 
-type Seen = Pick<Preparing, 'reader' | 'rendered' | 'folders' | 'renderAgain'> & {
+type Seen = Pick<UpgradeInput, 'reader' | 'rendered' | 'folders' | 'renderAgain'> & {
   /** Helm's answer, where the render is only a rehearsal. */
   readonly failed?: Outcome;
 };
@@ -140,34 +120,21 @@ async function look(
   return { reader, rendered, folders, renderAgain };
 }
 
-async function carryOut(
-  { plan, rendered, objects, isServerSide, writeFiles }: Prepared,
-  given: HelmCommandLine,
+function helmRunOf(
+  { rendered, objects, isServerSide }: PlannedUpgrade,
+  line: HelmCommandLine,
   start: Start,
-  run: Run,
   job: Job,
-): Promise<void> {
-  const { session, release } = job;
-  const { findings, messages } = run;
-  findings.step('deliver', () => {
-    // The cluster comes last of all that can fail, so a report that cannot be written must show itself before.
-    session.invocation.report();
-    writeFiles();
-  });
-  messages.succeeded(findings);
-  const isAtomic = given.isOn(...ATOMIC_FLAGS);
-  const mustWait = isAtomic && (!given.isOn('wait') || given.value('wait') === 'hookOnly');
-  const line = given.without(ATOMIC_FLAGS).with({ wait: mustWait, 'force-conflicts': plan.forcesConflicts });
-  const parted = delivery(objects, plan.steps, release.namespace);
-  const helm: HelmRun = {
-    after: start.last?.revision ?? 0,
-    isServerSide,
-    heldText: manifestText(parted.held, rendered.chart.metadata.name),
-    start: (options, beforeWriting) =>
-      explaining(line, objects, job, () => deliver(session, line, rendered, parted.given, options, beforeWriting)),
+): RunHelm {
+  return (plan, listener) => {
+    const { given, held } = delivery(objects, plan.steps, job.release.namespace);
+    const helm: HelmRun = {
+      after: start.last?.revision ?? 0,
+      isServerSide,
+      heldText: manifestText(held, rendered.chart.metadata.name),
+      start: (options, beforeWriting) =>
+        explaining(line, objects, job, () => deliver(job.session, line, rendered, given, options, beforeWriting)),
+    };
+    return new RevisionMaker(plan, helm, job).make(listener);
   };
-  await (isAtomic
-    ? undoing((onMade) => execute(plan, helm, job, onMade), line, start, run, job)
-    : execute(plan, helm, job));
-  findings.step('deliver', () => session.invocation.report());
 }

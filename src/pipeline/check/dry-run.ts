@@ -1,19 +1,13 @@
-// Asks the server what it makes of an object, by dry runs. Its causes and their fields are read, and not its sentences.
+// Asks the server what it makes of an object, by dry runs. Its causes and their fields are read where it gives them.
 import { cloneDeep, get, isEmpty, isEqual, merge, partition, unset } from 'lodash-es';
 import { ClusterFailure } from '../../cluster/client.ts';
 import type { Cluster } from '../../cluster/objects.ts';
-import { HELM_MANAGER, OUR_MANAGER, type Cause, type LiveObject } from '../../kubernetes/live-object.ts';
+import { HELM_MANAGER, type Cause, type LiveObject } from '../../kubernetes/live-object.ts';
 import { asStored, clientPatch, covers } from '../../plan/client-patch.ts';
 import { managerOf } from '../../plan/cures/objections.ts';
-import type { Observed, Trial } from '../../plan/facts.ts';
+import { isOwnWrite } from '../../plan/cures/own-conflicts.ts';
+import type { Method, Observed, Trial } from '../../plan/facts.ts';
 import type { Fields } from '../../yaml/value.ts';
-
-/** How Helm will write. */
-export interface Method {
-  readonly isServerSide: boolean;
-  readonly forcesConflicts: boolean;
-  readonly replaces: boolean;
-}
 
 type Subject = Pick<Observed, 'id' | 'wanted' | 'stored' | 'live'>;
 type Answer = Exclude<Trial, { kind: 'blocked' }>;
@@ -21,8 +15,10 @@ type Answer = Exclude<Trial, { kind: 'blocked' }>;
 const AS_HELM = { manager: HELM_MANAGER, dryRun: true };
 const OPEN = { kind: 'open' } as const;
 
-export function isUnchanged({ wanted, stored, live }: Subject, { replaces }: Method): boolean {
-  return live !== undefined && !replaces && isEqual(stored, wanted) && covers(live, asStored(wanted));
+/** A CRD is large, and none of its fields is true by default, so an absent `false` is no reason to send it. */
+export function isUnchanged({ id, wanted, stored, live }: Subject, { replaces }: Method): boolean {
+  const isStrict = id.kind !== 'CustomResourceDefinition';
+  return live !== undefined && !replaces && isEqual(stored, wanted) && covers(live, asStored(wanted), isStrict);
 }
 
 export async function tryObject(subject: Subject, method: Method, cluster: Cluster): Promise<Trial> {
@@ -36,12 +32,8 @@ export async function tryObject(subject: Subject, method: Method, cluster: Clust
     tryReplacing(subject, live, cluster),
   ]);
   if (fresh.kind === 'invalid') return fresh;
-  if (patched.kind === 'denied') {
-    const isFixed = fresh.kind === 'same' && whole.kind !== 'accepted';
-    return isFixed
-      ? { kind: 'blocked', fixed: [{ reason: '', field: '', message: patched.message }], clashes: [] }
-      : patched;
-  }
+  if (patched.kind === 'denied')
+    return { ...patched, isOnlyAsChange: fresh.kind === 'same' && whole.kind !== 'accepted' };
   if (patched.causes.length === 0) return patched;
   if (whole.kind === 'accepted') return { kind: 'blocked', fixed: [], clashes: patched.causes, whole: whole.result };
   const remaining = whole.kind === 'invalid' ? whole.causes : patched.causes;
@@ -65,27 +57,18 @@ async function tryUpdating(subject: Subject, live: LiveObject, method: Method, c
   const { id, wanted, stored = wanted } = subject;
   if (method.replaces) return tryReplacing(subject, live, cluster);
   if (!method.isServerSide) {
-    // Of an object that it adopts, Helm has no older manifest.
-    const { type, body } = clientPatch(id, subject.stored ? stored : {}, wanted, live);
+    // Of an object that it adopts, Helm takes the new manifest for the stored one too.
+    const { type, body } = clientPatch(id, { stored, wanted, live }, method.mergesCustomKinds);
     return isEmpty(body) ? { kind: 'same' } : answerTo(cluster.patch(id, type, body, AS_HELM), 'patch', id, cluster);
   }
   const apply = (force: boolean): Promise<Answer> =>
     answerTo(cluster.patch(id, 'apply', wanted, { ...AS_HELM, strict: true, force }), 'patch', id, cluster);
   const answer = await apply(method.forcesConflicts);
   if (answer.kind !== 'conflict') return answer;
-  const causes = answer.causes.filter((cause) => !isOwn(cause));
+  const causes = answer.causes.filter((cause) => !isOwnWrite(managerOf(cause), cause.field === '.spec.replicas'));
   if (causes.length > 0) return { kind: 'conflict', causes };
   const forced = await apply(true);
   return forced.kind === 'accepted' ? { ...forced, isForced: true } : forced;
-}
-
-/** A count that an autoscaler set is left over from one that is gone, or it would have been kept. */
-function isOwn(cause: Cause): boolean {
-  const manager = managerOf(cause);
-  return (
-    [HELM_MANAGER, OUR_MANAGER].includes(manager) ||
-    (manager === 'kube-controller-manager' && cause.field === '.spec.replicas')
-  );
 }
 
 /** A controller may have written the status since the object was read. */
@@ -99,7 +82,7 @@ async function tryReplacing({ id, wanted }: Subject, live: LiveObject, cluster: 
 }
 
 /** The live Service holds its own addresses and ports, so a second could not have them. */
-function withoutAllocations(wanted: Fields, live: LiveObject): Fields {
+export function withoutAllocations(wanted: Fields, live: LiveObject): Fields {
   if (wanted.kind !== 'Service') return wanted;
   const copy = cloneDeep(wanted);
   const held = (get(live, 'spec.ports', []) as Fields[]).map(({ nodePort }) => nodePort);
@@ -112,6 +95,9 @@ function withoutAllocations(wanted: Fields, live: LiveObject): Fields {
 
 /** The server gives no cause, and the status of its own failure, where a manifest does not fit the kind's schema. */
 const MISFIT = /failed to create typed patch object|too large|larger than max/;
+
+/** Another Service holds the port or the address, and may give it up in the same upgrade. */
+const IN_USE = /provided (?:port|IP) is already allocated/;
 
 async function answerTo(
   write: Promise<LiveObject>,
@@ -129,6 +115,7 @@ async function answerTo(
         ? { kind: 'conflict', causes }
         : { kind: 'same' };
     if (status === 403) return { kind: (await cluster.may(verb, id)) ? 'denied' : 'forbidden', message };
+    if (causes.length > 0 && causes.every((cause) => IN_USE.test(cause.message))) return OPEN;
     if (status === 422 && causes.some(({ field }) => field)) return { kind: 'invalid', message, causes };
     if (status < 500 && /denied (?:the )?request/.test(message)) return { kind: 'denied', message };
     return [400, 413, 422].includes(status) || MISFIT.test(message) ? { kind: 'invalid', message, causes: [] } : OPEN;

@@ -3,9 +3,9 @@
 // object and in the manifest that it starts from.
 import { cloneDeep, isEqual, set, uniq } from 'lodash-es';
 import { formatPath, type Path } from '../../findings/path.ts';
-import { builtInSchema, type Schema } from '../../kubernetes/schemas/index.ts';
+import type { Schema } from '../../kubernetes/schemas/index.ts';
 import { isFields, type Value } from '../../yaml/value.ts';
-import { covers, keysIn } from '../client-patch.ts';
+import { covers, keysIn, patchSchemaOf } from '../client-patch.ts';
 import type { Cure, Step } from '../steps.ts';
 
 type Three<T> = readonly [stored: T, wanted: T, live: T];
@@ -16,19 +16,10 @@ interface Mended {
   readonly live: readonly [before: Value[], after: Value[]];
 }
 
-export const duplicates: Cure = ({ objects, isServerSide, revision, verb }) =>
-  objects.flatMap(({ id, object, stored, wanted, live, trial }): Step[] => {
-    if (
-      isServerSide ||
-      verb === 'install' ||
-      !revision ||
-      !stored ||
-      !live ||
-      trial.kind === 'same' ||
-      object.groupKind.startsWith('CustomResourceDefinition')
-    )
-      return [];
-    const lists = mendedLists([stored, wanted, live], builtInSchema(id.apiVersion, id.kind), [[], [], []]);
+export const duplicates: Cure = ({ objects, method: { isServerSide }, revision, verb }) =>
+  objects.flatMap(({ id, stored, wanted, live, trial }): Step[] => {
+    if (isServerSide || verb === 'install' || !revision || !stored || !live || trial.kind === 'same') return [];
+    const lists = mendedLists([stored, wanted, live], patchSchemaOf(id), [[], [], []]);
     if (lists.length === 0) return [];
     const body = cloneDeep(stored);
     for (const list of lists) set(body, list.paths[0], list.stored);

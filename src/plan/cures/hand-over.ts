@@ -1,14 +1,22 @@
 // A fixed field of a workload: a new controller takes over the running pods and the claims. It starts with the old pod
-// template, so nothing rolls until Helm, after its hooks, gives it the new one.
-import { cloneDeep, get, isEmpty, isEqual, omit, pick, pickBy, set, sortBy } from 'lodash-es';
+// template, so nothing rolls until Helm, after its hooks, gives it the new one. Pods may gain a label, but none changes its
+// value or goes, so whatever selects them today still does if a hook fails.
+import { cloneDeep, get, isEqual, omit, pick, set, sortBy } from 'lodash-es';
+import { isNamedBy } from '../../findings/globs.ts';
+import type { Refusal } from '../../findings/refusal.ts';
+import { someOf } from '../../findings/words.ts';
 import type { LiveObject } from '../../kubernetes/live-object.ts';
+import { objectKey } from '../../kubernetes/object-key.ts';
+import { meets, parseSelector } from '../../kubernetes/selector-text.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
-import { covers } from '../client-patch.ts';
+import { refuseDeletion, spared } from '../deletion.ts';
 import type { Facts, Observed } from '../facts.ts';
 import { inheritedMetadata, obstacleOf } from '../fixed-fields.ts';
-import type { Cure, HandOver, Labels, Step } from '../steps.ts';
+import type { Cure, HandOver, Replace, Step, Verdict } from '../steps.ts';
+import { addedOrDropped, changesOutOfReach } from './claim-templates.ts';
 
-type Strings = Record<string, string>;
+type Strings = Readonly<Record<string, string>>;
+export type Workload = Pick<Observed, 'id' | 'wanted' | 'stored' | 'dependents'> & { readonly live: LiveObject };
 
 interface Selector {
   readonly matchLabels?: Strings | null;
@@ -17,62 +25,90 @@ interface Selector {
 
 const FIXED = ['selector', 'serviceName', 'podManagementPolicy', 'volumeClaimTemplates'];
 const POD_LABELS = 'spec.template.metadata.labels';
-const POD_VOLUMES = 'spec.template.spec.volumes';
 const TEMPLATE_HASH = 'pod-template-hash';
 const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
 
 export const handOver: Cure = (facts) =>
-  facts.objects.flatMap((observed): Step[] => {
+  facts.objects.flatMap((observed): Verdict[] => {
     const obstacle = obstacleOf(observed);
-    if (obstacle?.way !== 'hand-over') return [];
-    const { id, wanted, dependents } = observed;
-    const { live } = obstacle;
-    const selector = selectorOf(wanted);
-    const keys = [
-      ...Object.keys(selector.matchLabels ?? {}),
-      ...(selector.matchExpressions ?? []).map(({ key }) => key),
-    ];
-    const labels = Object.fromEntries(keys.map((key) => [key, stringsAt(wanted, POD_LABELS)[key] ?? null]));
-    const names = claimNames(wanted).filter((name) => !claimNames(live).includes(name));
-    const handed: HandOver = {
-      selector: selectorText(selectorOf(live)),
-      labels,
-      history: (dependents?.history ?? []).flatMap((each) => relabelledHistory(each, labels, selector)),
-      services: servicesToSwitch(facts, live, labels),
-      newClaims: names.length > 0 ? { names, selector: selectorText(selector) } : undefined,
-    };
-    const restarts = names.length > 0 ? ', and the pods restart one by one for their new claims' : '';
-    const why = `its running pods go to a new controller${restarts}, since ${changedFields(observed, live)} cannot change`;
-    const successor = successorOf(wanted, live, labels);
-    return [
-      { do: 'replace', id, uid: live.metadata.uid ?? '', successor, handOver: handed, why },
-      ...renameInDns(observed, live),
-    ];
+    if (obstacle?.way !== 'hand-over' || obstacle.risk || isNamedBy(facts.consent.recreate, observed.id)) return [];
+    const workload = { ...observed, live: obstacle.live };
+    const refusal = refuseHandOver(workload, facts);
+    return refusal ? [refusal] : [handOverStep(workload), ...renameInDns(workload)];
   });
 
-function successorOf(wanted: Fields, live: LiveObject, labels: Labels): LiveObject {
+function refuseHandOver(workload: Observed & Workload, facts: Facts): Refusal | undefined {
+  const { id, wanted, live, dependents } = workload;
+  const unreached = changesOutOfReach(workload);
+  if (unreached.length > 0) {
+    const remedy = "Keep the template as it was, through the chart's values or with --patch.";
+    return { do: 'refuse', id, problem: someOf(unreached), remedy };
+  }
+  const isSelectorStuck = !isSameSelector(wanted, live) && !facts.handedOver.has(objectKey(id));
+  const restarting = [...addedOrDropped(workload), ...(isSelectorStuck ? ['spec.selector cannot change'] : [])];
+  if (restarting.length > 0) {
+    const problem = `${someOf(restarting)}, and if it is made anew its pods restart`;
+    return { do: 'refuse', id, problem, flags: ['--recreate', `${id.kind}/${id.name}`] };
+  }
+  return refuseDeletion({ live, dependents, hasSuccessor: true }, `${changedFields(workload)} cannot change`, facts);
+}
+
+/** Whether added labels are enough to bring the running pods, and no other pod, under the chart's selector. */
+export function canRelabel({ wanted, live, dependents }: Workload): boolean {
+  if (!dependents?.pods) return false;
+  const [labels, terms] = [labelsFor(wanted), parseSelector(selectorText(selectorOf(wanted)))];
+  const isPicked = (own: Strings): boolean => terms?.every((term) => meets(term, own[term.key])) === true;
+  const controllers = [live, ...dependents.history].map(({ metadata }) => metadata.uid);
+  const controllerOf = (pod: LiveObject): string | undefined =>
+    pod.metadata.ownerReferences?.find(({ controller }) => controller)?.uid;
+  const running = dependents.pods.filter((pod) => controllers.includes(controllerOf(pod)));
+  const onlyGain = [stringsAt(live, POD_LABELS), ...running.map(({ metadata }) => metadata.labels ?? {})].every(
+    (own) =>
+      Object.keys(labels).every((key) => (own[key] ?? labels[key]) === labels[key]) && isPicked({ ...own, ...labels }),
+  );
+  // A DaemonSet adopts any pod without a controller that its selector picks, and then deletes it as one too many.
+  const takesStranger =
+    live.kind === 'DaemonSet' &&
+    dependents.pods.some((pod) => !controllerOf(pod) && isPicked(pod.metadata.labels ?? {}));
+  return onlyGain && !takesStranger;
+}
+
+export function handOverStep(workload: Workload): Replace {
+  const { id, wanted, live, dependents } = workload;
+  const labels = isSameSelector(wanted, live) ? {} : labelsFor(wanted);
   const spec = { ...omit(cloneDeep(live.spec) as Fields, FIXED), ...pick(wanted.spec as Fields, FIXED) };
   const successor = { ...pick(live, 'apiVersion', 'kind'), metadata: inheritedMetadata(live), spec };
-  set(successor, POD_LABELS, relabelled(stringsAt(live, POD_LABELS), labels));
-  // The old template still mounts a claim that is dropped.
-  const volumes = get(live, POD_VOLUMES, []) as Fields[];
-  const dropped = claimNames(live).filter(
-    (name) => !claimNames(wanted).includes(name) && !volumes.some((each) => each.name === name),
-  );
-  const standIn = (name: string): Fields =>
-    (get(wanted, POD_VOLUMES) as Fields[] | undefined)?.find((each) => each.name === name) ?? { name, emptyDir: {} };
-  if (dropped.length > 0) set(successor, POD_VOLUMES, [...volumes, ...dropped.map(standIn)]);
-  return successor;
+  set(successor, POD_LABELS, withLabels(stringsAt(live, POD_LABELS), labels));
+  return {
+    do: 'replace',
+    id,
+    uid: live.metadata.uid ?? '',
+    successor,
+    handOver: {
+      selector: selectorText(selectorOf(live)),
+      labels,
+      history: (dependents?.history ?? []).flatMap((each) => relabelledHistory(each, labels, selectorOf(wanted))),
+    },
+    ...spared(live, dependents),
+    why: `its running pods go to a new controller, since ${changedFields(workload)} cannot change`,
+  };
+}
+
+/** The chart's labels for the keys that its selector asks about. */
+function labelsFor(wanted: Fields): Strings {
+  const { matchLabels, matchExpressions } = selectorOf(wanted);
+  const keys = [...Object.keys(matchLabels ?? {}), ...(matchExpressions ?? []).map(({ key }) => key)];
+  return Object.fromEntries(Object.entries(stringsAt(wanted, POD_LABELS)).filter(([key]) => keys.includes(key)));
 }
 
 /** With the same labels as the controller's template, its history shows the pods to be up to date. */
-function relabelledHistory(old: LiveObject, labels: Labels, selector: Selector): HandOver['history'] {
-  const own = relabelled(old.metadata.labels ?? {}, labels);
+function relabelledHistory(old: LiveObject, labels: Strings, selector: Selector): HandOver['history'] {
+  const own = withLabels(old.metadata.labels ?? {}, labels);
   if (isEqual(own, old.metadata.labels)) return [];
   const metadata = { ...omit(inheritedMetadata(old), 'ownerReferences', 'managedFields'), labels: own };
   const successor = { ...omit(cloneDeep(old), 'status'), metadata } as LiveObject;
   const template = old.kind === 'ReplicaSet' ? POD_LABELS : `data.${POD_LABELS}`;
-  set(successor, template, relabelled(stringsAt(old, template), labels));
+  set(successor, template, withLabels(stringsAt(old, template), labels));
   if (old.kind === 'ReplicaSet')
     set(successor, 'spec.selector', {
       ...selector,
@@ -81,46 +117,28 @@ function relabelledHistory(old: LiveObject, labels: Labels, selector: Selector):
   return [{ uid: old.metadata.uid ?? '', successor }];
 }
 
-function servicesToSwitch({ objects, leaving }: Facts, workload: LiveObject, labels: Labels): HandOver['services'] {
-  return [...objects, ...leaving].flatMap(({ id, object, live }) => {
-    if (object.groupKind !== 'Service' || id.namespace !== workload.metadata.namespace) return [];
-    const chosen = stringsAt(live, 'spec.selector');
-    const selector = pickBy(labels, (value, key) => key in chosen && chosen[key] !== value);
-    return !isEmpty(selector) && covers(stringsAt(workload, POD_LABELS), chosen) ? [{ id, selector }] : [];
-  });
-}
-
 /** A pod keeps the DNS name of its first Service, and the controller rolls no pod for that alone. */
-function renameInDns({ id, stored, wanted }: Observed, live: LiveObject): Step[] {
+function renameInDns({ id, stored, wanted, live }: Workload): Step[] {
   const isRenamed = (get(wanted, 'spec.serviceName') ?? '') !== (get(live, 'spec.serviceName') ?? '');
   if (!isRenamed || !isEqual(get(stored, 'spec.template'), get(wanted, 'spec.template'))) return [];
   const body = set({}, ['spec', 'template', 'metadata', 'annotations', RESTARTED_AT], `for ${live.metadata.uid}`);
-  return [
-    {
-      do: 'patch',
-      id,
-      type: 'merge',
-      body,
-      isAfterHelm: true,
-      why: 'its pods roll, to take the DNS names of the new Service',
-    },
-  ];
+  const why = 'its pods roll, to take the DNS names of the new Service';
+  return [{ do: 'patch', id, type: 'merge', body, isAfterHelm: true, why }];
 }
 
 /** The server names only `spec` for a StatefulSet. */
-function changedFields({ stored, wanted }: Observed, live: LiveObject): string {
-  const differs = (key: string): boolean => !isEqual(get(stored ?? live, ['spec', key]), get(wanted, ['spec', key]));
-  return (
-    FIXED.filter(differs)
-      .map((key) => `spec.${key}`)
-      .join(', ') || 'a field of its spec'
-  );
+function changedFields({ stored, wanted, live }: Workload): string {
+  const differs = (key: string): boolean =>
+    key === 'selector'
+      ? !isSameSelector(wanted, live)
+      : stored !== undefined && !isEqual(get(stored, ['spec', key]), get(wanted, ['spec', key]));
+  const fields = FIXED.filter(differs).map((key) => `spec.${key}`);
+  return fields.join(', ') || 'a field of its spec';
 }
 
 /** In the order of their keys, which is how a ControllerRevision must have them. */
-export function relabelled(old: Strings, labels: Labels): Strings {
-  const entries = Object.entries({ ...old, ...labels }).filter((entry): entry is [string, string] => entry[1] !== null);
-  return Object.fromEntries(sortBy(entries, 0));
+function withLabels(old: Strings, labels: Strings): Strings {
+  return Object.fromEntries(sortBy(Object.entries({ ...old, ...labels }), 0));
 }
 
 function stringsAt(object: Fields | undefined, path: string): Strings {
@@ -132,17 +150,18 @@ function selectorOf(workload: Fields): Selector {
   return (get(workload, 'spec.selector') ?? {}) as Selector;
 }
 
-function claimNames(workload: Fields): string[] {
-  return ((get(workload, 'spec.volumeClaimTemplates') ?? []) as LiveObject[]).map(({ metadata }) => metadata.name);
+export function isSameSelector(wanted: Fields, live: LiveObject): boolean {
+  return selectorText(selectorOf(wanted)) === selectorText(selectorOf(live));
 }
 
 function selectorText({ matchLabels, matchExpressions }: Selector): string {
-  const terms = (matchExpressions ?? []).map(({ key, operator, values = [] }) =>
+  const terms = (matchExpressions ?? []).map(({ key, operator, values }) =>
     operator === 'Exists'
       ? key
       : operator === 'DoesNotExist'
         ? `!${key}`
-        : `${key} ${operator.toLowerCase()} (${values.join(',')})`,
+        : `${key} ${operator?.toLowerCase()} (${(values ?? []).join(',')})`,
   );
-  return [...Object.entries(matchLabels ?? {}).map(([key, value]) => `${key}=${value}`), ...terms].join(',');
+  const equalities = sortBy(Object.entries(matchLabels ?? {}), 0).map(([key, value]) => `${key}=${value ?? ''}`);
+  return [...equalities, ...terms].join(',');
 }

@@ -1,5 +1,7 @@
 // What the next revision lacks, where Helm alone would do the wrong thing with it.
+import type { ObjectId } from '../../findings/finding.ts';
 import { holdsData } from '../../guard/holds-data.ts';
+import { otherOwnerOf } from '../../guard/taken-over.ts';
 import { isLiveKept } from '../../kubernetes/live-object.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
 import { belongsTo } from '../../kubernetes/ownership.ts';
@@ -8,6 +10,8 @@ import type { Cure, Step } from '../steps.ts';
 export const leftBehind: Cure = ({ leaving, hooks, crds, revision, verb, release }) =>
   leaving.flatMap(({ id, object, live }): Step[] => {
     if (!live || !revision || isLiveKept(live) || hooks.some((hook) => objectKey(hook.id) === objectKey(id))) return [];
+    const owner = verb === 'install' ? undefined : otherOwnerOf(live, release);
+    if (owner) return [leaveToOwner(id, owner, revision)];
     if (verb === 'rollback' && holdsData(object))
       return [
         {
@@ -32,3 +36,8 @@ export const leftBehind: Cure = ({ leaving, hooks, crds, revision, verb, release
       ];
     return [];
   });
+
+/** Helm deletes whatever its stored manifest has, whoever owns that by now. */
+export function leaveToOwner(id: ObjectId, owner: string, revision: number): Step {
+  return { do: 'amend', id, revision, forget: [id], why: `it stays, since it now belongs to the release ${owner}` };
+}

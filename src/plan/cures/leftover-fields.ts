@@ -1,6 +1,7 @@
 // A field that the live object has and no manifest had, such as a default, clashes with the new one. Helm's own patch is
 // made to remove it, so the live object does not change before the hooks have run.
-import { has, isEqual, pick, set, unset, cloneDeep } from 'lodash-es';
+import { cloneDeep, has, isEmpty, isEqual, pick, set } from 'lodash-es';
+import { isNamedBy } from '../../findings/globs.ts';
 import { formatPath, type Path } from '../../findings/path.ts';
 import { someOf } from '../../findings/words.ts';
 import { HELM_MANAGER, type LiveObject, type ManagedFields } from '../../kubernetes/live-object.ts';
@@ -17,15 +18,13 @@ interface Leftover {
   readonly field: readonly string[];
 }
 
-export const leftoverFields: Cure = ({ objects, isServerSide }) =>
+export const leftoverFields: Cure = ({ objects, method: { isServerSide }, consent }) =>
   objects.flatMap((observed): Verdict[] => {
     const { id, wanted, live, trial } = observed;
-    if (
-      trial.kind !== 'blocked' ||
-      trial.clashes.length === 0 ||
-      (obstacleOf(observed)?.way ?? 'hand-over') !== 'hand-over'
-    )
-      return [];
+    const way = obstacleOf(observed)?.way;
+    // Only a hand-over carries the live object's fields into its successor.
+    const isMadeAfresh = way !== undefined && (way !== 'hand-over' || isNamedBy(consent.recreate, id));
+    if (trial.kind !== 'blocked' || trial.clashes.length === 0 || isMadeAfresh) return [];
     const schema = builtInSchema(id.apiVersion, id.kind)?.child('spec');
     const all = leftoversIn(live?.spec, wanted.spec, (trial.whole ?? wanted).spec, schema, {
       path: ['spec'],
@@ -106,8 +105,15 @@ export function managersWithout(
   };
   const others = entries.filter((entry) => entry !== helms);
   for (const field of fields) {
-    for (const other of others) unset(other, ['fieldsV1', ...field]);
+    for (const other of others) unsetField(other.fieldsV1, field);
     if (!has(helms, ['fieldsV1', ...field])) set(helms, ['fieldsV1', ...field], {});
   }
   return [helms, ...others];
+}
+
+/** An empty map in the record claims its key, so a parent that has lost its last field goes too. */
+function unsetField(fields: Value | undefined, [key = '', ...below]: readonly string[]): void {
+  if (!isFields(fields) || !has(fields, [key, ...below])) return;
+  if (below.length > 0) unsetField(fields[key], below);
+  if (below.length === 0 || isEmpty(fields[key])) delete fields[key];
 }

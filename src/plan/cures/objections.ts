@@ -3,21 +3,16 @@ import { groupBy } from 'lodash-es';
 import type { Refusal } from '../../findings/refusal.ts';
 import { someOf } from '../../findings/words.ts';
 import type { Cause } from '../../kubernetes/live-object.ts';
-import type { Observed } from '../facts.ts';
 import type { Cure } from '../steps.ts';
 
 const MAX_MESSAGE = 300;
 const CORRECT = "Correct it through the chart's values, or with --patch.";
 
 export const objections: Cure = ({ objects, hooks }) => {
-  const changing = objects.filter(({ trial }) => trial.kind !== 'same');
-  // What the release brings may change the answer: a role for this user, or what an admission check looks for.
-  const bringsRoles = changing.some(({ id, trial }) => /Role(?:Binding)?$/.test(id.kind) && trial.kind === 'accepted');
-  const bringsMore = (than: Observed): boolean =>
-    changing.some(
-      (each) => each !== than && (!each.live || /Webhook|Policy|Quota|LimitRange|Namespace|Role/.test(each.id.kind)),
-    );
-  return [...objects, ...hooks].flatMap((observed): Refusal[] => {
+  // Other hooks and objects come before a hook, and may bring its role or what an admission check looks for.
+  const bringsRoles = objects.some(({ id, trial }) => /Role(?:Binding)?$/.test(id.kind) && trial.kind === 'accepted');
+  const judged = hooks.filter(({ trial }) => trial.kind === 'invalid' || (trial.kind === 'forbidden' && !bringsRoles));
+  return [...objects, ...judged].flatMap((observed): Refusal[] => {
     const { id, object, trial } = observed;
     // The server may quote a value.
     const said = (message: string): string =>
@@ -32,13 +27,9 @@ export const objections: Cure = ({ objects, hooks }) => {
         ];
       }
       case 'denied':
-        return bringsMore(observed) || hooks.includes(observed)
-          ? []
-          : [{ do: 'refuse', id, problem: said(trial.message), remedy: CORRECT }];
+        return [{ do: 'refuse', id, problem: said(trial.message), remedy: CORRECT }];
       case 'forbidden':
-        return bringsRoles
-          ? []
-          : [{ do: 'refuse', id, problem: trial.message, remedy: 'Ask for that permission.', isOfRoles: true }];
+        return [{ do: 'refuse', id, problem: trial.message, remedy: 'Ask for that permission.', isOfRoles: true }];
       case 'conflict': {
         const edits = Object.entries(groupBy(trial.causes, managerOf)).map(
           ([manager, causes]) =>

@@ -1,5 +1,5 @@
-// A fixed field of something that is no workload: make it anew where it has no state, and refuse where it has.
-import { get, merge, omit, pick, set } from 'lodash-es';
+// A fixed field: make the object anew where it has no state, and refuse where it has. A workload comes here only by --recreate.
+import { get, merge, omit, pick } from 'lodash-es';
 import { isNamedBy } from '../../findings/globs.ts';
 import type { Refusal } from '../../findings/refusal.ts';
 import { holdsData, holdsKeys } from '../../guard/holds-data.ts';
@@ -7,26 +7,36 @@ import type { LiveObject } from '../../kubernetes/live-object.ts';
 import { toJson } from '../../yaml/edit/write.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
 import { asStored, covers } from '../client-patch.ts';
+import { ownsClaims, refuseDeletion, spared } from '../deletion.ts';
 import type { Facts, Observed } from '../facts.ts';
 import { inheritedMetadata, obstacleOf } from '../fixed-fields.ts';
+import { earlyHooksOf } from '../left-to-helm.ts';
 import type { Cure, Step, Verdict } from '../steps.ts';
 
 export const remake: Cure = (facts) =>
   facts.objects.flatMap((observed): Verdict[] => {
-    const { id, object } = observed;
+    const { id, object, dependents } = observed;
     const obstacle = obstacleOf(observed);
     if (!obstacle) return [];
     const { live, reason, way, risk } = obstacle;
+    const isAsked = isNamedBy(facts.consent.recreate, id);
     if (way !== 'hand-over' && holdsData(object)) return [keepLiveValues(observed, live, reason)];
-    if (risk && !isNamedBy(facts.consent.recreate, id)) {
+    if (risk && !isAsked) {
       const problem = `${reason}, and if it is made anew ${risk}`;
       return [{ do: 'refuse', id, problem, flags: ['--recreate', `${id.kind}/${id.name}`] }];
     }
-    if (way === 'hand-over') return [];
+    if (way === 'hand-over' && !isAsked) return [];
+    const refusal = refuseDeletion({ live, dependents, hasSuccessor: way === 'remake' }, reason, facts);
+    if (refusal) return [refusal];
     const step = { do: 'replace', id, uid: live.metadata.uid ?? '', why: `made anew, since ${reason}` } as const;
-    return way === 'delete'
-      ? [step]
-      : [...roleOf(observed, facts), { ...step, successor: successorOf(observed, live) }];
+    if (way === 'remake')
+      return [
+        ...roleOf(observed, facts),
+        { ...step, successor: successorOf(observed, live), ...spared(live, dependents) },
+      ];
+    if (way === 'delete') return [step];
+    const gap = earlyHooksOf(facts).length > 0 ? 'stop until the hooks have run' : 'restart';
+    return [{ ...step, why: `${step.why}; its pods ${gap}`, ...(ownsClaims(live) && { retainsClaims: true }) }];
   });
 
 /** No flag makes a claim, a volume or a CRD anew. */
@@ -52,9 +62,12 @@ function successorOf({ object, wanted, stored }: Observed, live: LiveObject): Li
     const ofOthers = Object.entries(keysOf(live)).filter(([key]) => !(key in keysOf(had)));
     if (ofOthers.length > 0) successor[map] = { ...Object.fromEntries(ofOthers), ...keysOf(next) };
   }
-  // Until Helm has brought the new pods, the old ones must be reached.
-  if (object.groupKind === 'Service' && get(live, 'spec.selector') && get(wanted, 'spec.selector'))
-    set(successor, 'spec.selector', get(live, 'spec.selector'));
+  // Until Helm has brought the new pods, a Service must reach the old ones as it does today.
+  if (object.groupKind === 'Service') {
+    const isSameType = (get(wanted, 'spec.type') ?? 'ClusterIP') === get(live, 'spec.type');
+    const routing = pick(live.spec as Fields, 'selector', ...(isSameType ? ['ports'] : []));
+    successor.spec = { ...omit(successor.spec as Fields, 'selector'), ...routing };
+  }
   return omit(successor, 'status') as LiveObject;
 }
 

@@ -9,12 +9,13 @@ const KIND_WORDS: ReadonlyMap<string, string> = new Map([
   ['StatefulSet', 'statefulsets?|sts'],
   ['DaemonSet', 'daemonsets?|ds'],
   ['ReplicaSet', 'replicasets?|rs'],
+  ['Service', 'services?|svc'],
+  ['ConfigMap', 'configmaps?|cm'],
 ]);
 
 /** The name alone says nothing: a migration has its database's name as a host. A role only allows the deletion. */
 export function isDeletedByHook({ kind, name = '' }: ObjectId, hooks: readonly KubeObject[]): boolean {
-  const kindWord = KIND_WORDS.get(kind);
-  if (!kindWord) return false;
+  const kindWord = KIND_WORDS.get(kind) ?? `${escapeRegExp(kind)}(?:e?s)?`;
   const words = ['delete', kindWord, escapeRegExp(name)];
   const patterns = words.map((word) => new RegExp(String.raw`(?<![\w-])(?:${word})(?![\w-])`, 'i'));
   return hooks.some((hook) => {

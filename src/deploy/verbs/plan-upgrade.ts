@@ -1,4 +1,4 @@
-// From a chart's render to the checked plan of an install or an upgrade. Nothing is written here.
+// From a chart's render to the plan of an install or an upgrade. Nothing is written here.
 import { compact, partition } from 'lodash-es';
 import { namespaceId, type LiveObjects } from '../../cluster/live-objects.ts';
 import { resourcesOver } from '../../fixes/resource.ts';
@@ -10,47 +10,47 @@ import { definedKind, isCrd } from '../../kubernetes/crd.ts';
 import { belongsTo } from '../../kubernetes/ownership.ts';
 import { eventsOf } from '../../manifest/hooks.ts';
 import type { KubeObject } from '../../manifest/object.ts';
+import { howHelmWrites } from '../../pipeline/check/index.ts';
 import { guardOutput } from '../../pipeline/guard/index.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { withinSize } from '../../plan/release-size.ts';
-import type { Replace, Step } from '../../plan/steps.ts';
+import type { Step } from '../../plan/steps.ts';
 import { readableManifest } from '../../plan/stored-apis.ts';
+import type { Draft } from '../driver.ts';
+import { keepAdoptedCrds } from '../observe/adopted-crds.ts';
 import { changesKinds, planCrdWrites } from '../observe/crd-writes.ts';
 import { deployHost } from '../observe/host.ts';
-import { crdStep, planTransition, type Checked } from '../observe/transition.ts';
-import type { Job } from '../place.ts';
+import { crdStep, planTransition } from '../observe/transition.ts';
+import type { Job } from '../job.ts';
 import { kindsOf, type FolderObject } from '../render/chart-crds.ts';
 import type { Rendered } from '../render/renderer.ts';
 import { kindAndName, shape, type Shaped } from '../render/shape.ts';
-import type { Start } from './start.ts';
+import type { Start } from './install-or-upgrade.ts';
 
-export interface Preparing {
+export interface UpgradeInput {
   readonly start: Start;
   readonly helm: CallingHelm;
   readonly reader: LiveObjects;
   readonly rendered: Rendered;
   readonly folders: readonly FolderObject[];
-  readonly unfinished: readonly Replace[];
+  readonly unjudged: ReadonlySet<string>;
   /** Absent where the chart renders only once its CRDs are served. */
   readonly renderAgain?: () => Promise<Rendered>;
 }
 
-export interface Prepared extends Checked {
+export interface PlannedUpgrade extends Pick<Draft, 'plan' | 'hide' | 'opening' | 'writeFiles'> {
   readonly rendered: Rendered;
   /** With the hooks. */
   readonly objects: readonly KubeObject[];
   readonly isServerSide: boolean;
-  /** The steps after which the chart must be rendered and planned again. With any, the rest of the plan is provisional. */
-  readonly opening: readonly Step[];
-  readonly writeFiles: () => void;
 }
 
 /** These fail where they match nothing, as they may among the CRDs alone. */
 const NEED_A_MATCH = ['apply-patches', 'replace-images'];
 
-export async function prepare(preparing: Preparing, given: Run, job: Job): Promise<Prepared> {
-  const { start, helm, reader, folders, unfinished, renderAgain } = preparing;
-  const isBlind = !renderAgain && preparing.rendered.text === '';
+export async function planUpgrade(upgrade: UpgradeInput, given: Run, job: Job): Promise<PlannedUpgrade> {
+  const { start, helm, reader, folders, unjudged, renderAgain } = upgrade;
+  const isBlind = !renderAgain && upgrade.rendered.text === '';
   const run = isBlind
     ? { ...given, settings: { ...given.settings, skip: [...given.settings.skip, ...NEED_A_MATCH] } }
     : given;
@@ -59,10 +59,13 @@ export async function prepare(preparing: Preparing, given: Run, job: Job): Promi
   const isServerSide = helm.appliesServerSide(start.verb === 'upgrade' ? start.last?.isServerSide : undefined);
   const readable = start.base && readableManifest(start.base, served.kinds, job.release.namespace);
   const before = readable?.objects ?? [];
-  const { rendered } = preparing;
+  const { rendered } = upgrade;
   const revisions = compact([start.isRepeat && start.last, start.base]);
+  const writing = howHelmWrites(helm.commandLine, start.verb, isServerSide, settings.recreate);
+  const host = renderAgain && deployHost(reader, job, writing.consent, revisions, renderAgain);
+  const from = start.base && { revision: start.base, objects: before };
   const shaped = await shape(rendered.text, folders, run, {
-    host: renderAgain && deployHost(reader, job.release, revisions, renderAgain),
+    host,
     served: served.kinds,
     kubeVersion: served.version,
     stored: before,
@@ -81,8 +84,13 @@ export async function prepare(preparing: Preparing, given: Run, job: Job): Promi
   const asked = [...(settings.crds === 'apply' ? shaped.transformed.crds : []), ...sized.crds];
   const { input, scopes } = shaped.transformed;
   const appliedApart = new Set(asked.map(({ id }) => id.name));
+  if (from) await findings.step('plan', (recorder) => keepAdoptedCrds(objects, from, job.release, reader, recorder));
   const leaving = await findings.step('guard', (recorder) =>
-    guardOutput({ input, after: [...objects, ...hooks], scopes, before, appliedApart }, run, recorder),
+    guardOutput(
+      { input, after: [...objects, ...hooks], scopes, before, appliedApart, forgetsOthers: true },
+      run,
+      recorder,
+    ),
   );
   const [ofFolders, folderObjects] = partition(apart, isCrd);
   const mustKeep = new Set(leaving.map(({ name }) => name));
@@ -94,16 +102,18 @@ export async function prepare(preparing: Preparing, given: Run, job: Job): Promi
   const crdsApart = [...ofFolders, ...asked];
   const written = crdsApart.filter(({ id }) => writes.some(({ name }) => name === id.name));
   const crdSteps = writes.map(crdStep);
-  const checked = await planTransition(
+  const planned = await planTransition(
     {
       verb: start.verb,
-      helm,
-      isServerSide,
+      ...writing,
       scopes,
-      unfinished,
+      unjudged,
+      handedOver: host?.handedOver ?? new Set(),
+      recent: start.recent,
+      drawn: shaped.drawn,
       crdsApart,
       next: { objects, hooks },
-      from: start.base && { revision: start.base, objects: before },
+      from,
       folderObjects: start.verb === 'install' ? folderObjects : [],
       changingKinds: written.map(definedKind),
       served: new Set([...served.kinds, ...written.flatMap(kindsOf)]),
@@ -119,9 +129,9 @@ export async function prepare(preparing: Preparing, given: Run, job: Job): Promi
     run,
     job,
   );
-  const opening = [...unfinished, ...(writes.some(changesKinds) || !renderAgain ? crdSteps : [])];
+  const opening = writes.some(changesKinds) || !renderAgain ? crdSteps : [];
   return {
-    ...checked,
+    ...planned,
     rendered: { ...rendered, chart: { ...chart, notes: shaped.inText(chart.notes), files: sized.files } },
     objects: [...objects, ...hooks],
     isServerSide,

@@ -1,6 +1,5 @@
-// From two stored revisions to the checked plan of a rollback. Nothing is written here.
+// From two stored revisions to the plan of a rollback. Nothing is written here.
 import { LiveObjects } from '../../cluster/live-objects.ts';
-import { Failure } from '../../findings/failure.ts';
 import { holdsData } from '../../guard/holds-data.ts';
 import type { HelmCommandLine } from '../../helm/command-line.ts';
 import { manifestText } from '../../helm/stand-in.ts';
@@ -9,18 +8,22 @@ import { objectKey } from '../../kubernetes/object-key.ts';
 import { Scopes } from '../../kubernetes/scopes.ts';
 import { readManifests } from '../../manifest/manifests.ts';
 import type { KubeObject } from '../../manifest/object.ts';
+import { howHelmWrites } from '../../pipeline/check/index.ts';
 import { guardOutput } from '../../pipeline/guard/index.ts';
 import { withKeptMarks } from '../../pipeline/guard/marks.ts';
 import { runPins } from '../../pipeline/pins/index.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { delivery } from '../../plan/amend.ts';
-import type { Replace, Step, Verdict } from '../../plan/steps.ts';
+import { keepClaimSize } from '../../plan/claim-size.ts';
+import type { Step, Verdict } from '../../plan/steps.ts';
 import { readableManifest } from '../../plan/stored-apis.ts';
 import { startingPoint } from '../../plan/unfinished.ts';
 import type { Revision } from '../../release/history.ts';
+import type { Draft } from '../driver.ts';
+import { keepAdoptedCrds } from '../observe/adopted-crds.ts';
 import { deployHost } from '../observe/host.ts';
-import { planTransition, type Checked } from '../observe/transition.ts';
-import type { Job } from '../place.ts';
+import { planTransition } from '../observe/transition.ts';
+import type { Job } from '../job.ts';
 import { kindsOf } from '../render/chart-crds.ts';
 
 interface Between {
@@ -28,21 +31,21 @@ interface Between {
   readonly target: Revision;
   /** The revisions before the last whose objects may still be live. */
   readonly inPlay: readonly Revision[];
-  readonly unfinished: readonly Replace[];
+  readonly unjudged: ReadonlySet<string>;
   readonly cleared: readonly Verdict[];
   readonly isServerSide: boolean;
 }
 
-export interface Planned extends Checked {
+export interface PlannedRollback extends Pick<Draft, 'plan' | 'hide'> {
   readonly held: readonly KubeObject[];
 }
 
 export async function planRollback(
-  { last, target, inPlay, unfinished, cleared, isServerSide }: Between,
+  { last, target, inPlay, unjudged, cleared, isServerSide }: Between,
   line: HelmCommandLine,
   run: Run,
   job: Job,
-): Promise<Planned> {
+): Promise<PlannedRollback> {
   const { namespace } = job.release;
   const reader = new LiveObjects(job.cluster, await job.cluster.rediscover(), namespace);
   const { kinds } = reader.served;
@@ -66,10 +69,17 @@ export async function planRollback(
   });
   const keyIn = (object: KubeObject): string => objectKey(reader.place(object, scopes));
   const [staying, old] = [new Set(objects.map(keyIn)), { input: [], scopes, appliedApart: new Set<string>() }];
-  const { heldBack } = await runPins({
+  const start = { revision: last, objects: from.objects };
+  const writing = howHelmWrites(line, 'rollback', isServerSide, run.settings.recreate);
+  const host = deployHost(reader, job, writing.consent, [last, ...inPlay]);
+  const sizes = await run.findings.step('plan', async (recorder) => {
+    await keepAdoptedCrds(objects, start, job.release, reader, recorder);
+    return ofTarget.flatMap((each) => keepClaimSize(each, recorder));
+  });
+  const { heldBack, drawn } = await runPins({
     objects,
     scopes,
-    host: deployHost(reader, job.release, [last, ...inPlay]),
+    host,
     // The older revision's passwords are what a rollback is asked for.
     run: { ...run, settings: { ...run.settings, skip: [...run.settings.skip, 'pin-secrets'] } },
     fixAgain: () => Promise.resolve(objects),
@@ -81,18 +91,21 @@ export async function planRollback(
   const before = from.objects.filter((object) => staying.has(keyIn(object)) || !holdsData(object));
   const after = [...objects, ...target.hooks];
   await run.findings.step('guard', (recorder) =>
-    guardOutput({ ...old, before, after, verb: 'rollback' }, run, recorder),
+    guardOutput({ ...old, before, after, verb: 'rollback', forgetsOthers: true }, run, recorder),
   );
-  const { plan, scrub } = await planTransition(
+  const { plan, hide } = await planTransition(
     {
       verb: 'rollback',
-      helm: await job.session.callingHelm(line),
-      isServerSide,
+      ...writing,
       scopes,
-      unfinished,
+      unjudged,
+      handedOver: host.handedOver,
+      recent: [target, ...inPlay],
+      drawn,
       next: { objects, hooks: target.hooks },
-      from: { revision: last, objects: from.objects },
+      from: start,
       earlier: [
+        ...sizes,
         ...heldBack.map((each): Step => ({ do: 'tell', ...each })),
         ...cleared,
         ...stored.verdicts,
@@ -105,12 +118,7 @@ export async function planRollback(
     job,
   );
   const { given, held } = delivery(objects, plan.steps, namespace);
-  if (held.length === 0 && !objects.some(({ document }) => document.edited)) return { plan, scrub, held };
-  if (!job.store)
-    throw new Failure(
-      'refused: this rollback needs a change to the stored release',
-      'That works only for releases in Secrets or ConfigMaps.',
-    );
+  if (held.length === 0 && !objects.some(({ document }) => document.edited)) return { plan, hide, held };
   // Helm takes no post-renderer for a rollback, so it finds the planned manifest in the older revision.
   const amend: Step = {
     do: 'amend',
@@ -118,5 +126,5 @@ export async function planRollback(
     manifest: manifestText(given, target.chart.name),
     why: `revision ${target.revision} is rolled back to with these changes`,
   };
-  return { plan: { ...plan, steps: [...plan.steps, amend] }, scrub, held };
+  return { plan: { ...plan, steps: [...plan.steps, amend] }, hide, held };
 }

@@ -6,10 +6,10 @@ import type { HelmCommandLine } from '../../helm/command-line.ts';
 import { restorations } from '../../plan/amend.ts';
 import { clearPending, isPending } from '../../plan/pending.ts';
 import type { Step } from '../../plan/steps.ts';
-import { readRelease, type ReleaseState, type Revision } from '../../release/history.ts';
+import { readRelease, revisionsInPlay, type ReleaseState, type Revision } from '../../release/history.ts';
 import type { Fields } from '../../yaml/value.ts';
 import { judgeLast } from '../execute/trace.ts';
-import type { Job } from '../place.ts';
+import type { Job } from '../job.ts';
 
 export interface Start {
   /** What Helm will do. */
@@ -19,6 +19,8 @@ export interface Start {
   /** The revision whose objects are in the cluster. */
   readonly base?: Revision;
   readonly last?: Revision;
+  /** The last revision, and those before it whose objects may still be live. */
+  readonly recent: readonly Revision[];
   /** Whether the last revision was left unfinished. */
   readonly isRepeat: boolean;
   /** The history that the render is given. */
@@ -36,6 +38,7 @@ export const FRESH: Start = {
   verb: 'install',
   state: { kind: 'absent' },
   isRepeat: false,
+  recent: [],
   releases: [],
   steps: [],
   helmLine: (line) => line,
@@ -44,6 +47,8 @@ export const FRESH: Start = {
 export async function startOf(job: Job): Promise<Start> {
   const line = job.session.helm.commandLine;
   const mayInstall = line.verb === 'install' || line.isOn('install');
+  // Helm does not look at the name in a dry run of an install.
+  if (line.verb === 'install' && job.session.mode === 'dry-run') return FRESH;
   const history = await job.history();
   const state = await readRelease(history, mayInstall);
   if (state.kind === 'unreadable')
@@ -51,7 +56,9 @@ export async function startOf(job: Job): Promise<Start> {
   if (state.kind === 'absent') {
     if (state.last && line.verb === 'install' && !line.isOn('replace'))
       throw inUse(job, 'Helm has kept its history, so add --replace.');
-    return state.last && mayInstall ? { ...FRESH, last: state.last, helmLine: asInstall } : FRESH;
+    return state.last && mayInstall
+      ? { ...FRESH, last: state.last, recent: [state.last], helmLine: asInstall }
+      : { ...FRESH, last: state.last };
   }
   const { base, last } = state;
   const wayOut = (verb: string): string =>
@@ -65,7 +72,14 @@ export async function startOf(job: Job): Promise<Start> {
   if (refusals.length > 0) throw new Refused(refusals);
   const isRepeat = verdicts.length > 0 || isPending(last) || last.status === 'failed';
   const steps = [...restorations(await history.list()), ...verdicts.filter((each) => each.do !== 'refuse')];
-  const common = { ...FRESH, base, last, isRepeat, steps };
+  const common = {
+    ...FRESH,
+    base,
+    last,
+    isRepeat,
+    steps,
+    recent: [last, ...(isRepeat ? await revisionsInPlay(history) : [])],
+  };
 
   if (
     isRepeat &&
