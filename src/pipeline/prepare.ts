@@ -1,5 +1,7 @@
 // The steps of a run. Each checks all that it can, and nothing is written until all have passed.
+import { CHECK_UPGRADE } from '../fixes/index.ts';
 import { helmOf } from '../helm/caller.ts';
+import { baseIfReadable } from '../release/history.ts';
 import { clusterForCrds, prepareCrdApply } from './crds.ts';
 import { fixManifests, type Fixed, type Fixing } from './fix-manifests.ts';
 import { guardOutput } from './guard/index.ts';
@@ -27,6 +29,12 @@ export async function prepare(
   const leaving = await findings.step('guard', (recorder) =>
     guardOutput({ input, after: objects, scopes, appliedApart, unseenHooks }, run, recorder),
   );
+  const [{ host }, base] = [fixed, baseIfReadable(run.release)];
+  if (host && base && !run.settings.skip.includes(CHECK_UPGRADE)) {
+    await findings.step(CHECK_UPGRADE, async () =>
+      (await import('./check/filter.ts')).checkUpgrade(fixed, host, base, run),
+    );
+  }
   const mustKeep = new Set(leaving.map(({ name }) => name));
   const apply = await findings.step('crds', (recorder) =>
     prepareCrdApply(transformed, applyTo, mustKeep, run, recorder),

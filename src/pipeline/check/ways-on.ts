@@ -1,0 +1,58 @@
+// Words the check's refusal so that it can be acted on from inside Terraform's error box.
+import type { Refusal } from '../../findings/refusal.ts';
+import { commandLine } from '../../findings/words.ts';
+import { helmOf } from '../../helm/caller.ts';
+import { groupKindOf } from '../../kubernetes/group-kind.ts';
+import { objectKey } from '../../kubernetes/object-key.ts';
+import type { KubeObject } from '../../manifest/object.ts';
+import { bodyOf } from '../../manifest/placed.ts';
+import { callsByHand, type KubectlCall } from '../../plan/by-hand.ts';
+import { asStored } from '../../plan/client-patch.ts';
+import type { Stop } from '../../plan/stops.ts';
+import type { Fields } from '../../yaml/value.ts';
+import { contextOf } from '../guard/look.ts';
+import type { Run } from '../run.ts';
+
+type ByKey = ReadonlyMap<string, KubeObject>;
+
+export async function refusalsOf(stops: readonly Stop[], stored: ByKey, next: ByKey, run: Run): Promise<Refusal[]> {
+  const context = await contextOf(run);
+  const curable = stops.filter(({ refusal }) => !refusal);
+  const calls = curable.map((stop) => {
+    const bodyIn = (objects: ByKey): Fields | undefined => {
+      const object = objects.get(objectKey(stop.id));
+      return object && asStored(bodyOf(object, stop.id));
+    };
+    return callsByHand(stop, { stored: bodyIn(stored), wanted: bodyIn(next) });
+  });
+  // A part of the lines would delete objects and still not let the upgrade through.
+  const isWhole = curable.length === stops.length && calls.every((each) => each !== undefined);
+  const lines = isWhole ? calls.flat().map((call) => `  ${kubectlLine(call, context)}`) : [];
+  const byHand = lines.length > 0 ? ['Or do the same by hand, and then run this upgrade again:', ...lines] : [];
+  const remedy = [...byHelmFixup(run, context), ...byHand].join('\n');
+  return stops.map(({ id, problem, refusal }): Refusal => {
+    const flags = refusal?.flags;
+    // Only helm fixup can make an object anew, so that flag is no way on here.
+    if (flags?.[0] === '--recreate') return { do: 'refuse', id, problem, remedy: byFlags(flags) };
+    return { do: 'refuse', id, problem, remedy: refusal ? refusal.remedy : remedy, flags };
+  });
+}
+
+function byFlags(flags: readonly string[]): string {
+  return `If that is meant, run "helm fixup upgrade" with the same arguments and: ${commandLine(flags)}`;
+}
+
+function byHelmFixup(run: Run, context: string | undefined): string[] {
+  if (helmOf(run.caller)) return ['"helm fixup upgrade" has a step for that. Run it with the same arguments.'];
+  const place = [`--namespace=${run.namespace.required()}`, ...(context ? [`--kube-context=${context}`] : [])];
+  const command = commandLine(['helm', 'fixup', 'upgrade', run.releaseName ?? '', 'CHART', ...place]);
+  return ['helm fixup has a step for that. Give it the same chart, values and options:', `  ${command}`];
+}
+
+function kubectlLine({ verb, id, flags }: KubectlCall, context: string | undefined): string {
+  const place = [
+    ...(context ? [`--context=${context}`] : []),
+    ...(id.namespace ? [`--namespace=${id.namespace}`] : []),
+  ];
+  return commandLine(['kubectl', verb, ...place, `${groupKindOf(id).toLowerCase()}/${id.name}`, ...flags]);
+}
