@@ -7,8 +7,10 @@ import { splitHelmArguments } from './helm-arguments.ts';
 
 /** Helm has flags of the first four names too, and they are Helm's. */
 const FOR_CHARTS = flagsBut('namespace', 'version', 'kubeconfig', 'kube-context', 'release', 'fail-on');
-/** A stored manifest has had its fixes. */
+/** A stored manifest has had its fixes. The first two are for its hooks. */
 const FOR_STORED: readonly FlagName[] = [
+  'image',
+  'registry',
   'recreate',
   'no-guard',
   'accept',
@@ -81,6 +83,7 @@ export const DEPLOY_COMMANDS: readonly Command[] = [
   ]),
   verb('uninstall', 'NAME...', "uninstall a release, but not what is kept or is another's", FOR_STORED, [
     'shop -n shop',
+    "shop -n shop --image 'bitnami/*=bitnamilegacy/*'",
   ]),
   {
     name: 'diff',
@@ -88,13 +91,13 @@ export const DEPLOY_COMMANDS: readonly Command[] = [
     summary: 'show what that command would do, and write nothing',
     details: `It takes the command's own line, and has the same warnings and refusals. Each object is shown against the live one.
 
-${examplesOf('diff', ['upgrade shop ./shop -n shop --set replicas=3', 'rollback shop -n shop --detailed-exitcode'])}
+${examplesOf('diff', ['upgrade shop ./shop -n shop --set replicas=3', 'upgrade shop ./shop -n shop -o json', 'rollback shop -n shop --detailed-exitcode'])}
 
 Exit status: 0, also with changes; 1 where the command would be refused; 2 for wrong usage.`,
     flags: FOR_DIFF,
     runsHelm: true,
     split: (args) => splitHelmArguments(args, FOR_DIFF, true),
-    run: async (invocation) => (await import('../deploy/index.ts')).deploy(invocation, true),
+    run: async (invocation) => (await import('../deploy/diff.ts')).diff(invocation),
   },
   verb('template', 'NAME CHART', 'print the manifests that install would give Helm', FOR_CHARTS, [
     'shop ./shop -n shop --include-crds',

@@ -119,6 +119,7 @@ function checkFlag({ name, value }: Flag): Flag | UsageFailure {
 
 /** Only an argument for another program may look like a flag. YAML may start with a list's dash, or with `---`. */
 export function isFlagValue(name: FlagName, word: string): boolean {
+  if (name === 'context' && /^-\d+$/.test(word)) return true;
   return name === 'then-arg' || !/^-./.test(word) || (optionRow(name)?.isYaml === true && /^-(?:--)?\s/.test(word));
 }
 

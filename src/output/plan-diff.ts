@@ -7,7 +7,7 @@ import { HIDDEN, withoutSecrets } from '../secrets/shown.ts';
 import { displayYaml } from '../yaml/display.ts';
 import { toJson } from '../yaml/edit/write.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';
-import { printable, type Colours } from './terminal.ts';
+import { printable } from './terminal.ts';
 
 /** The search for the shortest diff is quadratic in its length. Past this, only the amounts are told. */
 const MAX_EDIT_LENGTH = 4000;
@@ -16,17 +16,16 @@ const MAX_NEW_LINES = 200;
 const CHANGED = '(hidden, changed)';
 const FIRST = ['apiVersion', 'kind', 'metadata', 'name'];
 
-export function objectDiff(before: Fields | undefined, after: Fields, hide: Hide, colours: Colours): string[] {
+export function objectDiff(before: Fields | undefined, after: Fields, hide: Hide, context: number): string[] {
   if (isEqual(before, after)) return [];
   const [old, next] = [before && hidden(before, hide), hidden(after, hide)];
   const [oldText, text] = [old && displayYaml(ordered(old)), displayYaml(ordered(marked(next, old, after, before)))];
-  const lines = oldText ? changedLines(oldText, text) : linesOfNew(text);
-  const paint: Record<string, (line: string) => string> = { '-': colours.red, '+': colours.green };
-  return lines.map((line) => `    ${(paint[line.charAt(0)] ?? String)(printable(line))}`);
+  const lines = oldText ? changedLines(oldText, text, context) : linesOfNew(text);
+  return lines.map(printable);
 }
 
-function changedLines(old: string, next: string): string[] {
-  const hunks = structuredPatch('', '', old, next, '', '', { context: 3, maxEditLength: MAX_EDIT_LENGTH })?.hunks;
+function changedLines(old: string, next: string, context: number): string[] {
+  const hunks = structuredPatch('', '', old, next, '', '', { context, maxEditLength: MAX_EDIT_LENGTH })?.hunks;
   if (!hunks) return [`  … more than ${MAX_EDIT_LENGTH} lines differ`];
   return hunks.flatMap(({ lines }, index) => [
     ...(index > 0 ? ['  …'] : []),

@@ -3,11 +3,13 @@ import { countBy, isEqual } from 'lodash-es';
 import { count, describe } from '../findings/words.ts';
 import type { Change } from '../plan/changes.ts';
 import type { Plan } from '../plan/index.ts';
+import { rollingWorkloads } from '../plan/rolls.ts';
 import type { Step } from '../plan/steps.ts';
 import { RECORD_TYPE } from '../remember/format.ts';
 import type { Hide } from '../secrets/hide.ts';
 import { objectDiff } from './plan-diff.ts';
-import { oneLine, type Colours } from './terminal.ts';
+import type { PlanView } from './plan-view.ts';
+import { oneLine } from './terminal.ts';
 
 export interface Preview {
   readonly plan: Plan;
@@ -28,7 +30,7 @@ export function stepLine({ id, why }: Step): string {
 }
 
 /** The options stand in the diff as options, and not as the Secret that holds them. */
-function shownChanges({ changes }: Plan): Change[] {
+export function shownChanges({ changes }: Plan): Change[] {
   return changes.filter(({ id, before, after }) => !(id.kind === 'Secret' && (after ?? before)?.type === RECORD_TYPE));
 }
 
@@ -41,23 +43,36 @@ export function hasChanges({ plan, optionChanges }: Preview): boolean {
   );
 }
 
-export function formatPlan(preview: Preview, colours: Colours): string {
+/** A CRD that is only written stands among the objects. */
+export function shownSteps({ steps }: Plan): Step[] {
+  return steps.filter((step) => step.do !== 'write-crd' || step.write.migration);
+}
+
+/** The lines under an object's heading. */
+export function linesOf({ id, before, after }: Omit<Change, 'action'>, { hide }: Preview, view: PlanView): string[] {
+  if (!after || view.format === 'simple' || view.suppressedKinds.includes(id.kind)) return [];
+  const lines = objectDiff(before, after, hide, view.context);
+  return lines.filter((line) => !view.suppressedLines.some((pattern) => pattern.test(line.slice(2))));
+}
+
+export function formatPlan(preview: Preview, view: PlanView): string {
   if (!hasChanges(preview)) return 'No changes.\n';
-  const { plan, hide, optionChanges } = preview;
+  const { plan, optionChanges } = preview;
+  const { colours } = view;
+  const paint: Record<string, (line: string) => string> = { '-': colours.red, '+': colours.green };
+  const under = (change: Omit<Change, 'action'>): string[] =>
+    linesOf(change, preview, view).map((line) => `    ${(paint[line.charAt(0)] ?? String)(line)}`);
   const changes = shownChanges(plan);
-  const objects = changes.flatMap(({ id, action, before, after }) => {
-    const { sign, colour } = ACTIONS[action];
-    return [
-      colours.bold(colours[colour](`${sign} ${oneLine(describe(id))}`)),
-      ...(after ? objectDiff(before, after, hide, colours) : []),
-    ];
+  const objects = changes.flatMap((change) => {
+    const { sign, colour } = ACTIONS[change.action];
+    return [colours.bold(colours[colour](`${sign} ${oneLine(describe(change.id))}`)), ...under(change)];
   });
-  const hooks = plan.hooks.flatMap(({ id, events, before, after }) => [
-    colours.bold(`hook: ${oneLine(describe(id))} (${events.join(', ') || 'does not run now'})`),
-    ...objectDiff(before, after, hide, colours),
+  const hooks = plan.hooks.flatMap((hook) => [
+    colours.bold(`hook: ${oneLine(describe(hook.id))} (${hook.events.join(', ') || 'does not run now'})`),
+    ...under(hook),
   ]);
-  // A CRD that is only written stands among the objects.
-  const steps = plan.steps.filter((step) => step.do !== 'write-crd' || step.write.migration);
+  const steps = shownSteps(plan);
+  const rolls = rollingWorkloads(changes, plan.steps).map((id) => colours.yellow(`rolls: ${oneLine(describe(id))}`));
   const options = [
     ...optionChanges.added.map((line) => `options: + ${oneLine(line)}`),
     ...optionChanges.dropped.map((line) => `options: - ${oneLine(line)}`),
@@ -79,6 +94,7 @@ export function formatPlan(preview: Preview, colours: Colours): string {
     ...objects,
     ...hooks,
     ...steps.map((step) => colours.cyan(`step: ${stepLine(step)}`)),
+    ...rolls,
     ...options,
     ...provisional,
   ];

@@ -59,6 +59,8 @@ export interface Amend extends Explained {
   /** Otherwise the manifest is put back when Helm has ended. */
   readonly lasts?: true;
   readonly manifest?: string;
+  /** The new text of one of its hooks. Such a change always lasts. */
+  readonly hook?: { readonly index: number; readonly manifest: string };
   readonly forget?: readonly ObjectId[];
   /** Each takes the place of the object of its name, or is added. */
   readonly put?: readonly { readonly id: ObjectId; readonly body: Fields }[];
@@ -85,6 +87,7 @@ export interface HoldBack extends OnObject {
 /** Tells what a fix or a pin has done to the manifests already. It writes nothing. */
 export interface Tell extends Explained {
   readonly do: 'tell';
+  readonly isPin?: true;
 }
 
 /** Sets fields of the next manifest to null, which makes Helm's client-side patch remove them. */

@@ -1,6 +1,6 @@
 // Helm's own records of a release, in Secrets or ConfigMaps. Helm makes each revision; we only amend one.
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { get, memoize, once, partition } from 'lodash-es';
+import { get, memoize, once, partition, set } from 'lodash-es';
 import * as v from 'valibot';
 import type { Cluster } from '../cluster/objects.ts';
 import { Failure } from '../findings/failure.ts';
@@ -33,6 +33,7 @@ export interface Rewrite {
   readonly status?: string;
   readonly description?: (old: string) => string;
   readonly manifest?: (old: string) => string;
+  readonly hook?: { readonly index: number; readonly manifest: string };
 }
 
 export class ReleaseStore {
@@ -72,7 +73,11 @@ export class ReleaseStore {
   }
 
   /** It fails if the revision changes meanwhile. One that has been pruned is passed over. */
-  async rewrite(revision: number, { status, description, manifest }: Rewrite, options: Writing = {}): Promise<void> {
+  async rewrite(
+    revision: number,
+    { status, description, manifest, hook }: Rewrite,
+    options: Writing = {},
+  ): Promise<void> {
     const holder = await this.holderOf(revision);
     if (!holder) return;
     const old = this.decode(holder) as Fields & { manifest?: string; info: Fields & { description?: string } };
@@ -81,6 +86,7 @@ export class ReleaseStore {
       ...(status && { status }),
       ...(description && { description: description(old.info.description ?? '') }),
     };
+    if (hook) set(old, ['hooks', hook.index, 'manifest'], hook.manifest);
     const json = JSON.stringify({ ...old, info, manifest: manifest?.(old.manifest ?? '') ?? old.manifest });
     const stored = gzipSync(json, { level: 9 }).toString('base64');
     const labels = { ...(status && { status }), modifiedAt: String(Math.floor(Date.now() / 1000)) };

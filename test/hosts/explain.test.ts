@@ -60,6 +60,31 @@ describe.each(HELMS)('%s', (helm) => {
     );
   });
 
+  it('leads past a stored hook whose image has moved', async () => {
+    const release = await Scenario.create(cluster, 'moved');
+    const policy = { 'helm.sh/hook-delete-policy': 'hook-succeeded' };
+    const folder = chart([
+      workload('Deployment', 'web', { image: 'example.com/web:1' }),
+      job('back', 'unpullable/kubectl:1', hook('pre-rollback').annotations),
+      job('clean', 'unpullable/kubectl:1', { ...hook('pre-delete').annotations, ...policy }),
+    ]);
+    await release.install(folder);
+    const said = await failed(release.fixup('uninstall', '--timeout=3s'));
+    expect(said).toContain('container job cannot pull unpullable/kubectl:1');
+    expect(said).toContain('run the same command with --image OLD=NEW');
+    expect(await failed(release.fixup('uninstall', '--image=typo/*=moved/*'))).toContain('matches nothing');
+    await release.user.follow(said);
+    await ok(release.fixup('uninstall', '--image=unpullable/*=moved/*', '--timeout=30s'));
+    expect(await release.history()).toEqual([]);
+
+    await release.install(folder);
+    const { stderr } = await ok(release.fixup('rollback', '1', '--registry=docker.io/unpullable=mirror.example/moved'));
+    expect(stderr).toMatch(/revision 1 gives the hook Job back \S*moved\/kubectl:1 in place of unpullable\/kubectl:1/);
+    expect((await release.get('Job', 'back')).status.succeeded).toBe(1);
+    expect((await release.get('Deployment', 'web')).spec.template.spec.containers[0].image).toBe('example.com/web:1');
+    await ok(release.helm('uninstall', '--timeout=30s'));
+  });
+
   it('names the finalizer that holds an uninstall up, also meanwhile at a terminal', async () => {
     const release = await Scenario.create(cluster, 'finalizer');
     await release.install(chart([make('ConfigMap', 'held', { metadata: { finalizers: ['example.com/hold'] } })]));

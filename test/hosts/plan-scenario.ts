@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { isEqual, omit, pick } from 'lodash-es';
+import { groupBy, isEqual, mapValues, omit, pick } from 'lodash-es';
 import { expect, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import type { ServerAddress } from '../../scripts/support/server-address.ts';
@@ -263,6 +263,12 @@ export class Scenario {
     return Object.fromEntries((await Promise.all(lists)).flat());
   }
 
+  /** The UIDs of each workload's pods. */
+  private async podsByWorkload(): Promise<Record<string, string[]>> {
+    const pods = (await this.list('Pod')).filter(({ metadata }) => metadata.labels?.of && !metadata.deletionTimestamp);
+    return mapValues(groupBy(pods, 'metadata.labels.of'), (own) => own.map(({ metadata }) => metadata.uid));
+  }
+
   /** Runs `diff` through a relay that sees every write, then the command, and holds the two to each other. */
   async announced(verb: string, ...rest: string[]) {
     const writes: string[] = [];
@@ -271,9 +277,18 @@ export class Scenario {
       (request) => void (isWrite(request) && writes.push(`${request.method} ${request.url}`)),
     );
     const before = await this.state();
-    const diff = await this.fixup(`diff ${verb}`, ...rest, '--detailed-exitcode', ...flags);
+    const [diff, asData, oldPods] = await Promise.all([
+      this.fixup(`diff ${verb}`, ...rest, '--detailed-exitcode', ...flags),
+      this.fixup(`diff ${verb}`, ...rest, '--output=json', ...flags),
+      this.podsByWorkload(),
+    ]);
     expect(diff.status, diff.stderr).toBe(2);
     expect(writes).toEqual([]);
+    const plan = JSON.parse(asData.stdout);
+    const withoutAges = (lines: string[]) => lines.map((line) => line.replace(/ for \d+ seconds?$/, '')).sort();
+    expect(withoutAges(headingsOf(plan))).toEqual(
+      withoutAges(diff.stdout.match(/^(?:[-+~±] [A-Z]\w+ \S+$|hook: \w+ \S+|(?:step|rolls): .*)/gm) ?? []),
+    );
 
     const run = await ok(this.fixup(verb, ...rest));
     await this.settled();
@@ -282,6 +297,10 @@ export class Scenario {
     await eventually(async () =>
       expect(changesBetween(before, await this.state())).toEqual(headings.filter(isListed).sort()),
     );
+    const newPods = await this.podsByWorkload();
+    const rolled = Object.keys(oldPods).filter((name) => newPods[name]?.every((uid) => !oldPods[name].includes(uid)));
+    const toRoll = plan.objects.filter(({ rolls }: any) => rolls).map(({ object }: any) => object.name);
+    expect(toRoll.sort()).toEqual(rolled.sort());
     // A pending revision grows older between the two.
     for (const [, step] of diff.stdout.matchAll(/^step: (.*?)(?: for \d+ seconds?)?$/gm))
       expect(run.stderr).toContain(step);
@@ -364,6 +383,18 @@ export class Scenario {
       make('Secret', `sh.helm.release.v1.rel.v${version}`, { metadata: { labels }, type, data: stored }),
     );
   }
+}
+
+/** The lines of `diff` that a plan in JSON stands for. */
+function headingsOf({ objects, hooks, steps, pins }: any): string[] {
+  const named = ({ kind, namespace, name }: any) => `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+  const signs: Record<string, string> = { create: '+', update: '~', remake: '±', delete: '-' };
+  return [
+    ...objects.map(({ action, object }: any) => `${signs[action]} ${named(object)}`),
+    ...objects.flatMap(({ rolls, object }: any) => (rolls ? `rolls: ${named(object)}` : [])),
+    ...hooks.map(({ object }: any) => `hook: ${named(object)}`),
+    ...[...steps, ...pins].map(({ object, message }: any) => `step: ${object ? `${named(object)}: ` : ''}${message}`),
+  ];
 }
 
 /** As the headings of `diff`. Hooks and options have lines of their own there, and what a controller makes has none. */

@@ -38,6 +38,8 @@ it('takes the arguments of a post-renderer that is this program, under the flags
 
 it.for([
   ['diff upgrade a b --show-secrets', '--show-secrets is refused'],
+  ['diff upgrade a b --context prod', 'write --kube-context'],
+  ['diff upgrade a b --suppress-output-line-regex (', 'Invalid regular expression'],
   ['diff upgrade a b -o dyff', '--output takes diff, simple, json'],
   ['upgrade a b --post-renderer helm-fixup --post-renderer-args=check', 'unexpected argument "check"'],
   ['upgrade a b --post-renderer helm-fixup --post-renderer-args=--lable=a=b', 'Did you mean --label?'],

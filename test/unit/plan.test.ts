@@ -1,7 +1,6 @@
 // The planner, on facts alone. test/hosts has the same cures on a real cluster.
 import { randomBytes } from 'node:crypto';
 import { merge } from 'lodash-es';
-import picocolors from 'picocolors';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { Refused } from '../../src/findings/refusal.ts';
@@ -9,6 +8,9 @@ import { objectKey } from '../../src/kubernetes/object-key.ts';
 import { marksOf } from '../../src/kubernetes/ownership.ts';
 import { objectsIn, readStream } from '../../src/manifest/stream.ts';
 import { formatPlan } from '../../src/output/plan.ts';
+import { planViewOf } from '../../src/output/plan-view.ts';
+import { readFlags } from '../../src/config/flags.ts';
+import { processWorld } from '../../src/system/world.ts';
 import { amended, delivery } from '../../src/plan/amend.ts';
 import { clientPatch } from '../../src/plan/client-patch.ts';
 import { makePlan } from '../../src/plan/index.ts';
@@ -381,7 +383,7 @@ describe('the printed plan', () => {
       isProvisional: false,
       optionChanges: { added, dropped: [] },
     };
-    return formatPlan(preview, picocolors.createColors(inColour));
+    return formatPlan(preview, planViewOf(readFlags([`--color=${inColour ? 'always' : 'never'}`]), processWorld()));
   }
   const changed = () => [
     seen(map('new'), map('old'), {

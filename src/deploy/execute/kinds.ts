@@ -146,7 +146,11 @@ async function disown({ id, fields }: Disown, { cluster }: Job, { dryRun }: Writ
 
 async function amend(step: Amend, { store, release }: Job, options: Writing = {}): Promise<void> {
   if (!step.lasts) await store?.saveOriginal(step.revision, options);
-  await store?.rewrite(step.revision, { manifest: (old) => amended(old, step, release.namespace) }, options);
+  await store?.rewrite(
+    step.revision,
+    { manifest: (old) => amended(old, step, release.namespace), hook: step.hook },
+    options,
+  );
 }
 
 async function markFailed({ revision }: MarkFailed, { store }: Job, options: Writing = {}): Promise<void> {

@@ -80,14 +80,17 @@ function stateOf({ event, state }: Holdup): string {
   return event ? `${event} hook: ${state}` : state;
 }
 
-function remedyOf({ event }: Holdup, { logs, cannotPull }: Causes, verb: string, job: Job): string | undefined {
-  // No new chart can mend a hook that is stored.
-  if (event && cannotPull && (verb === 'delete' || verb === 'rollback'))
-    return 'If the image has moved, run the same command with --image OLD=NEW or --registry HOST.';
+function remedyOf(holdup: Holdup, { logs, cannotPull }: Causes, verb: string, job: Job): string | undefined {
+  const { id, event, isInTheWay } = holdup;
   const { context } = job.cluster.target;
-  return (
-    logs && `See its log: ${commandLine(['kubectl', 'logs', ...logs, ...(context ? ['--context', context] : [])])}`
-  );
+  const kubectl = (...words: string[]): string =>
+    commandLine(['kubectl', ...words, ...(context ? ['--context', context] : [])]);
+  // No new chart can mend a hook that is stored.
+  if (!(event && cannotPull && (verb === 'delete' || verb === 'rollback')))
+    return logs && `See its log: ${kubectl('logs', ...logs)}`;
+  const again = 'If the image has moved, run the same command with --image OLD=NEW or --registry HOST.';
+  const deletion = kubectl('delete', `${id.kind}/${id.name}`, '-n', id.namespace ?? '');
+  return isInTheWay ? `${again} First delete this hook, since Helm will not:\n  ${deletion}` : again;
 }
 
 /** Helm writes to the same terminal, and would break into a line that we redraw. So each change gets a line of its own. */

@@ -12,6 +12,7 @@ import { isBuiltIn } from '../../kubernetes/scopes.ts';
 import { eventsOf } from '../../manifest/hooks.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import type { Placed } from '../../manifest/placed.ts';
+import { meetsLeftover } from '../../plan/cures/leftover-hooks.ts';
 import { causesOf, causesOfDeleted, type Causes } from './causes.ts';
 
 /** What one Helm has been asked to do. */
@@ -30,6 +31,8 @@ export interface Holdup {
   /** `pre-upgrade`, where it is a hook. */
   readonly event?: string;
   readonly state: string;
+  /** A hook that Helm will not delete before it runs it again. */
+  readonly isInTheWay?: boolean;
   /** Absent for a hook that Helm has deleted. */
   readonly live?: LiveObject;
 }
@@ -64,9 +67,9 @@ export class Survey {
       isLeaving || (groupKind === 'Job.batch' ? waitsForJobs : hasReadiness(groupKind) || !isBuiltIn(id));
     const [hooks, others] = partition(objects, isHook);
     const ofHooks = async (event: string): Promise<Holdup[]> =>
-      (await this.read(hooks.filter((hook) => runsAt(hook, verb, event)))).flatMap(({ id, live }) => {
+      (await this.read(hooks.filter((hook) => runsAt(hook, verb, event)))).flatMap(({ id, live, object }) => {
         const state = live && whyUnfinished(live);
-        return state ? { id, event, state, live } : [];
+        return state ? { id, event, state, live, isInTheWay: meetsLeftover(object) } : [];
       });
     const ofObjects = async (): Promise<Holdup[]> =>
       (await this.read(waits ? others.filter(isAwaited) : [])).flatMap(({ id, live }) => {

@@ -25,6 +25,7 @@ import { deployHost } from '../observe/host.ts';
 import { planTransition } from '../observe/transition.ts';
 import type { Job } from '../job.ts';
 import { kindsOf } from '../render/chart-crds.ts';
+import { replaceHookImages } from './hook-images.ts';
 
 interface Between {
   readonly last: Revision;
@@ -106,8 +107,9 @@ export async function planRollback(
       from: start,
       earlier: [
         ...sizes,
-        ...heldBack.map((each): Step => ({ do: 'tell', ...each })),
+        ...heldBack.map((each): Step => ({ do: 'tell', isPin: true, ...each })),
         ...cleared,
+        ...replaceHookImages(target, run, job),
         ...stored.verdicts,
         ...from.steps,
         ...(target === last ? [] : to.verdicts),

@@ -121,7 +121,7 @@ export async function planUpgrade(upgrade: UpgradeInput, given: Run, job: Job): 
         ...start.steps,
         ...crdSteps,
         ...(readable?.verdicts ?? []),
-        ...shaped.heldBack.map((each): Step => ({ do: 'tell', ...each })),
+        ...shaped.heldBack.map((each): Step => ({ do: 'tell', isPin: true, ...each })),
         ...sized.told,
       ],
     },

@@ -17,6 +17,7 @@ import { drive, type Draft } from '../driver.ts';
 import { explaining } from '../explain/index.ts';
 import { findPlace, jobFor, startDeployRun, type Job } from '../job.ts';
 import { HelmExit, type Session } from '../session.ts';
+import { replaceHookImages } from './hook-images.ts';
 
 /** Gives whether anything changes, for `diff`. Like Helm, it takes the releases one after the other. */
 export async function uninstall(session: Session): Promise<boolean> {
@@ -66,8 +67,9 @@ async function planDeletions(
   restored: readonly Step[],
   line: HelmCommandLine,
   run: Run,
-  { cluster, release }: Job,
+  job: Job,
 ): Promise<Pick<Draft, 'plan' | 'hide'>> {
+  const { cluster, release } = job;
   const reader = new LiveObjects(cluster, await cluster.rediscover(), release.namespace);
   const readable = readableManifest(last, reader.served.kinds, release.namespace);
   const objects = await reader.placed(readable.objects);
@@ -80,7 +82,7 @@ async function planDeletions(
   const { data, outsiders } = await run.findings.step('guard', () => readDeletion(deleting, run));
   run.findings.step('guard', () => refuseOutsiders(outsiders, cluster.target.context));
   const hooks = (line.isOn('no-hooks') ? [] : last.hooks).map((object) => ({ id: reader.place(object), object }));
-  const earlier = [...restored, ...readable.verdicts];
+  const earlier = [...restored, ...readable.verdicts, ...replaceHookImages(last, run, job)];
   return {
     plan: planUninstall({ release, revision: last.revision, objects, hooks, data, earlier }),
     hide: hiderOf(objects.map(({ live }) => live)),
