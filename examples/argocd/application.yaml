@@ -20,6 +20,7 @@ spec:
         - name: args
           array:
             # The chart hard-codes a namespace and makes it. --no-guard is right only because no earlier sync did so.
+            # A sidecar that reads the cluster sees that for itself.
             - --move=catalog-system
             - --drop-namespace
             - --no-guard

@@ -19,6 +19,20 @@ spec:
       - name: set
         title: Single values, as for helm --set
         collectionType: map
+      - name: set-string
+        title: Single values that stay strings
+        collectionType: map
+      - name: set-file
+        title: Single values from files in the repository
+        collectionType: map
+      - name: ignore-missing-values-files
+        title: Go on without a values file that is missing (true or false)
+      - name: skip-crds
+        title: Leave out the chart's crds folder (true or false)
+      - name: skip-tests
+        title: Leave out the chart's tests (true or false)
+      - name: skip-schema-validation
+        title: Do not check the values against the chart's schema (true or false)
       - name: args
         title: Options for helm-fixup
         collectionType: array

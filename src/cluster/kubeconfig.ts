@@ -25,6 +25,20 @@ export function resolveTarget(choice: ClusterChoice): Target {
   // Whatever else Go has read by then keeps it from falling back, as if the user had chosen that server.
   const isChosen = selected.user.as ?? selected.cluster['proxy-url'] ?? selected.cluster['disable-compression'];
   const selection = isDefault && !isChosen && isInPod(choice.env) ? { ...selected, ...podSelection(choice) } : selected;
+  return targetOf(selection, choice);
+}
+
+/** The cluster that this pod runs in, whatever a kubeconfig says. */
+export function podTarget(surroundings: Surroundings): Target {
+  if (isInPod(surroundings.env))
+    return targetOf({ context: '', namespace: undefined, ...podSelection(surroundings) }, surroundings);
+  throw new UnknownCluster(
+    'this container has no service account token, or runs in no pod',
+    'Mount a token at /var/run/secrets/kubernetes.io/serviceaccount.',
+  );
+}
+
+function targetOf(selection: Selection, choice: ClusterChoice): Target {
   const { context, cluster, user } = selection;
   if (!cluster.server) {
     const files = kubeconfigsOf(choice).join(', ');

@@ -41,6 +41,8 @@ export interface FixOptions extends AnnotationGlobs, PatchOptions, CustomiseOpti
 /** What is known of where the output goes. It is plain data, gathered before any fix runs. */
 export interface Destination {
   readonly forArgoCd: boolean;
+  /** Under Argo CD: whether the sidecar reads the live objects, so that the pins run after the fixes. */
+  readonly seesLiveObjects?: boolean;
   /** The objects of the release that is being upgraded, where they could be read. */
   readonly stored?: readonly KubeObject[];
   /** How the output will be applied. */

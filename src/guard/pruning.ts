@@ -4,9 +4,14 @@ import { Failure } from '../findings/failure.ts';
 import type { Recorder } from '../findings/recorder.ts';
 import { describe, someOf } from '../findings/words.ts';
 import { ownsItsClaims } from '../fixes/shared/keep.ts';
+import { hasSyncOption } from '../fixes/shared/sync-options.ts';
 import { isCrd } from '../kubernetes/crd.ts';
+import type { LiveObject } from '../kubernetes/live-object.ts';
+import { objectKey } from '../kubernetes/object-key.ts';
+import { isTrackedBy, type Application } from '../kubernetes/tracking.ts';
 import { takesData, type Departure } from './departures.ts';
 import { holdsData } from './holds-data.ts';
+import type { Sight } from './sight.ts';
 
 /** `helm template` deletes nothing itself. */
 export function warnOfPruning(departures: readonly Departure[], recorder: Recorder): void {
@@ -17,10 +22,20 @@ export function warnOfPruning(departures: readonly Departure[], recorder: Record
 }
 
 /** Argo CD prunes what bears its tracking mark. It marks a CRD only in taking a namespace off it. */
-export function refusePruningByArgoCd(departures: readonly Departure[]): void {
-  const left = departures.filter(
-    (each) => losesData(each) && (!isCrd(each.manifest) || each.manifest.original.namespace),
-  );
+export function prunableByArgoCd(departures: readonly Departure[]): Departure[] {
+  return departures.filter((each) => losesData(each) && (!isCrd(each.manifest) || each.manifest.original.namespace));
+}
+
+/** Without `sight`, any of them may be live. */
+export function refusePruningByArgoCd(prunable: readonly Departure[], application: Application, sight?: Sight): void {
+  // An installation may track by a label of any name.
+  const mayBeTracked = (live: LiveObject): boolean =>
+    isTrackedBy(application, live) || Object.values(live.metadata.labels ?? {}).includes(application.name);
+  const isExposed = (live: LiveObject | undefined): boolean =>
+    live !== undefined &&
+    mayBeTracked(live) &&
+    !hasSyncOption({ annotation: (key) => live.metadata.annotations?.[key] }, 'Prune=false');
+  const left = prunable.filter(({ id }) => !sight || isExposed(sight.objects.get(objectKey(id))));
   if (left.length === 0) return;
   const protect = 'sync once with --protect while they are still in the output';
   const step = left.every(({ manifest }) => holdsData(manifest))
@@ -28,7 +43,7 @@ export function refusePruningByArgoCd(departures: readonly Departure[]): void {
     : `${protect}, and give each custom resource the sync option Prune=false`;
   throw new Failure(
     `refused: a sync that prunes would delete what has left the output: ${namesOf(left)}`,
-    remedyWith(step),
+    sight ? `To keep these, first ${step}. For a deletion that is meant, add --no-guard.` : remedyWith(step),
   );
 }
 

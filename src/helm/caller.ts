@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { Application } from '../kubernetes/tracking.ts';
 import { surroundingsOf, type ProcessInfo } from '../system/processes.ts';
 import type { World } from '../system/world.ts';
 import { CallingHelm, type HelmCall } from './calling-helm.ts';
@@ -9,7 +10,7 @@ import { askVersion, majorOf } from './version.ts';
 export type Caller =
   | { readonly kind: 'helm'; readonly helm: CallingHelm }
   | { readonly kind: 'provider'; readonly version: string | undefined }
-  | { readonly kind: 'argocd'; readonly namespace: string | undefined }
+  | ({ readonly kind: 'argocd' } & Application)
   /** A file, a terminal, or `check`. */
   | { readonly kind: 'person' }
   /** A pipe, or a Helm that we cannot be sure of. */

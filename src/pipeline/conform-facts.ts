@@ -14,7 +14,7 @@ import type { Run } from './run.ts';
 
 export async function conformFacts(input: Buffer, run: Run, context: Context): Promise<Pick<Destination, 'openApi'>> {
   const helm = helmOf(run.caller);
-  if (run.settings.kubeContext === undefined && !helm?.asksCluster) return {};
+  if (run.settings.kubeContext === undefined && !helm?.asksCluster && !context.seesLiveObjects) return {};
   const cluster = await run.cluster();
   // The bundled table may be older than the cluster, and could then not tell a new field from a wrong one.
   if (cluster instanceof Failure)

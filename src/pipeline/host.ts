@@ -2,6 +2,7 @@
 import type { LiveObjects } from '../cluster/live-objects.ts';
 import type { ChartInput } from '../fixes/pin/pin.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
+import type { Scopes } from '../kubernetes/scopes.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import type { Revision } from '../release/history.ts';
 
@@ -28,6 +29,8 @@ export interface Host {
   renderAgain?(): Promise<Render | undefined>;
   /** The run shows manifests, so it must learn every drawn value, even where none has to stay. */
   readonly showsManifests?: boolean;
+  /** Edits of the host's own that need the cluster. They come after the pins. */
+  afterPins?(objects: readonly KubeObject[], scopes: Scopes): Promise<void>;
   /** By `objectKey`: the workloads whose selector a step will change, and which need no pin. Only `helm fixup` has steps. */
   handsOver?(objects: readonly KubeObject[]): Promise<ReadonlySet<string>>;
 }

@@ -21,6 +21,8 @@ export interface Known {
   readonly name?: string;
   readonly release?: ReleaseState;
   readonly cluster?: Cluster;
+  /** Given where the command chooses the cluster by rules of its own. */
+  readonly target?: Target;
 }
 
 export async function startRun(
@@ -39,7 +41,7 @@ export async function startRun(
   const { settings } = settled;
   const namespace = await releaseNamespace(settings.namespace, caller);
   const target = once(async (): Promise<Target | Failure> => {
-    const found = await findTarget(settings, caller, world.env);
+    const found = known.target ?? (await findTarget(settings, caller, world.env));
     return found instanceof Failure
       ? found
       : (connected?.target ?? { ...found, tell: (text) => messages.relay(text.trimEnd()) });

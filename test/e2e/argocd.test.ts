@@ -5,7 +5,8 @@ import { keyBy } from 'lodash-es';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { ROOT } from '../../scripts/support/paths.ts';
-import { args, CHART, dependingOn, generate, repositoryWith, type App } from '../support/argocd.ts';
+import { tool } from '../../scripts/support/tools.ts';
+import { args, CHART, dependingOn, DRAWN_PASSWORD, generate, repositoryWith, type App } from '../support/argocd.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
 import { kubectlReads } from '../support/kubectl-reading.ts';
@@ -76,6 +77,64 @@ describe.each(HELMS)('%s', (helm) => {
       tag: 'v-abc123',
       both: 'appx$app${ARGOCD_APP_NAME}',
     });
+  });
+
+  it('takes strings and files as values, and goes on without a missing file only if told to', async () => {
+    const app = repositoryWith({ 'a,b\\c/motd': 'hello, world', 'apps/web/near.yaml': 'near: true\n' });
+    const files = { name: 'values-files', array: ['absent.yaml', '/env/*.yaml', 'near.yaml'] };
+    const values = await valuesOf(
+      app,
+      { name: 'set-string', map: { tag: '10', list: 'a,$ARGOCD_APP_NAME' } },
+      { name: 'set-file', map: { 'motd\\.txt': '/a,b\\c/motd' } },
+      { name: 'ignore-missing-values-files', string: 'true' },
+      files,
+    );
+    expect(values).toEqual({ tag: '10', list: 'a,app', 'motd.txt': 'hello, world', near: true });
+    expect(await failed(generate(cluster.user, { ...app, parameters: [files] }))).toContain('absent.yaml is not in');
+  });
+
+  it('skips the crds folder, the tests and the schema, each by its parameter', async () => {
+    const test = configMap({ name: 'test', annotations: { 'helm.sh/hook': 'test' } });
+    const repository = chartOf([test, crd('templated.example')], [crd('folder.example')]);
+    const namesWith = async (name: string) =>
+      (await objectsOf({ repository, parameters: [{ name, string: 'true' }] })).map(({ metadata }) => metadata.name);
+    expect(await namesWith('skip-crds')).toEqual(['widgets.templated.example', 'test']);
+    expect(await namesWith('skip-tests')).toEqual(['widgets.folder.example', 'widgets.templated.example']);
+    folderWith({ 'values.schema.json': '{"required": ["name"]}' }, repository);
+    expect(await failed(generate(cluster.user, { repository }))).toContain('schema');
+    expect(await namesWith('skip-schema-validation')).toHaveLength(3);
+  });
+
+  it('converts the removed APIs that the cluster lacks, and conforms those objects alone', async () => {
+    const template = { metadata: { labels: { app: 'old' } }, spec: { containers: [{ name: 'old', image: 'old' }] } };
+    const repository = chartOf([
+      object('extensions/v1beta1', 'Deployment', 'old', { spec: { template, unheardOf: 1 } }),
+      object('batch/v1beta1', 'CronJob', 'served'),
+      object('v1', 'Service', 'current', { spec: { unheardOf: 1 } }),
+    ]);
+    const env = { KUBE_API_VERSIONS: 'v1,v1/Service,apps/v1,apps/v1/Deployment,batch/v1beta1,batch/v1beta1/CronJob' };
+    const { old, served, current } = keyBy(await objectsOf({ repository, env }), 'metadata.name');
+    expect([old.apiVersion, served.apiVersion]).toEqual(['apps/v1', 'batch/v1beta1']);
+    expect([old.spec.selector, old.spec.unheardOf]).toEqual([{ matchLabels: { app: 'old' } }, undefined]);
+    expect(current.spec).toEqual({ unheardOf: 1 });
+  });
+
+  it('runs the Helm that HELM_BIN names', async () => {
+    const repository = chartOf([]);
+    folderWith({ 'templates/a.yaml': configMap('a', { helm: '{{ .Capabilities.HelmVersion.Version }}' }) }, repository);
+    const [other, major] = helm === 'helm3' ? (['helm4', 'v4'] as const) : (['helm3', 'v3'] as const);
+    const [{ data }] = await objectsOf({ repository, env: { HELM_BIN: tool(other) } });
+    expect(data.helm.slice(0, 2)).toBe(major);
+  });
+
+  it('warns of drawn values where it has no cluster, unless an option has fixed them', async () => {
+    const repository = folderWith({ 'Chart.yaml': CHART, 'templates/all.yaml': DRAWN_PASSWORD });
+    const { stdout, stderr } = await ok(generate(cluster.user, { repository }));
+    expect(stderr).toMatch(/Secret shop\/login.*draws password anew.*--in-cluster.*\[pin-secrets\]/);
+    expect(stderr).toMatch(/Deployment shop\/web.*draws checksum\/login, NODE_ID anew/);
+    expect(stderr).not.toContain(/password: (.*)/.exec(stdout)![1]);
+    const fixed = args('--patch', object('v1', 'Secret', 'login', { data: { password: 'Zml4ZWQ=' } }));
+    expect((await ok(generate(cluster.user, { repository, parameters: [fixed] }))).stderr).not.toContain('Secret');
   });
 
   it('takes a file for what its name says, and follows a glob through a circle of links', async () => {
@@ -184,16 +243,19 @@ describe.each(HELMS)('%s', (helm) => {
     expect(await cluster.user.live('deployment/catalog', app.namespace)).toBeDefined();
   });
 
-  it("has a sidecar patch that the server accepts on a Deployment with the repo server's volumes", async () => {
+  it("has sidecar patches that the server accepts on a Deployment with the repo server's volumes", async () => {
     const server = parse(deployment('argocd-repo-server'));
     server.spec.template.spec.volumes = ['var-files', 'plugins'].map((name) => ({ name, emptyDir: {} }));
     await cluster.user.kubectl(['create', '-f', '-'], JSON.stringify(server));
-    await cluster.user.kubectl([
-      'patch',
-      'deployment/argocd-repo-server',
-      '--patch-file',
-      example('argocd/repo-server-patch.yaml'),
+    for (const file of ['argocd/repo-server-patch.yaml', 'argocd/cluster/repo-server-patch.yaml'])
+      await cluster.user.kubectl(['patch', 'deployment/argocd-repo-server', '--patch-file', example(file)]);
+    const { spec } = (await cluster.user.live('deployment/argocd-repo-server')).spec.template;
+    const hasToken = ({ volumeMounts = [] }: any) =>
+      volumeMounts.some(({ name }: any) => name === 'helm-fixup-account');
+    expect(spec.containers.map((each: any) => [each.name, hasToken(each)])).toEqual([
+      ['helm-fixup', true],
+      ['web', false],
     ]);
-    expect((await cluster.user.live('deployment/argocd-repo-server')).spec.template.spec.containers).toHaveLength(2);
+    expect(spec.automountServiceAccountToken).toBe(false);
   });
 });

@@ -11,6 +11,9 @@ export interface App {
   name?: string;
   namespace?: string;
   parameters?: object[];
+  /** What the sidecar's operator adds to the command, and to its environment. */
+  sidecarArgs?: string[];
+  env?: NodeJS.ProcessEnv;
 }
 
 export const CHART = 'apiVersion: v2\nname: app\nversion: 1.0.0\n';
@@ -21,6 +24,35 @@ metadata:
   name: {{ .Release.Name }}
 data:
   told: {{ list .Release.Namespace .Capabilities.KubeVersion.Minor (.Capabilities.APIVersions.Has "queue.example/v1") .Values | toJson | quote }}
+`;
+
+/** As many charts have it. Under Argo CD `lookup` finds nothing, so each render draws anew. */
+export const DRAWN_PASSWORD = `{{- $live := (lookup "v1" "Secret" .Release.Namespace "login").data | default dict }}
+{{- $password := get $live "password" | default (randAlphaNum 20 | b64enc) }}
+apiVersion: v1
+kind: Secret
+metadata:
+  name: login
+data:
+  password: {{ $password }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  selector:
+    matchLabels: {app: web, chart: "{{ .Chart.Version }}"}
+  template:
+    metadata:
+      labels: {app: web, chart: "{{ .Chart.Version }}"}
+      annotations: {checksum/login: {{ sha256sum $password | quote }} }
+    spec:
+      containers:
+        - name: web
+          image: web:{{ .Chart.Version }}
+          envFrom: [{secretRef: {name: login}}]
+          env: [{name: NODE_ID, value: {{ randAlphaNum 16 | quote }} }]
 `;
 
 export const args = (...array: string[]) => ({ name: 'args', array });
@@ -43,7 +75,7 @@ export function repositoryWith(files: Record<string, string> = {}) {
 /** Runs the command of examples/argocd/plugin.yaml in the folder and the environment that Argo CD documents. */
 export function generate(
   sidecar: Sandbox,
-  { repository, path = '.', sourcePath = path, name = 'app', namespace = 'shop', parameters }: App,
+  { repository, path = '.', sourcePath = path, name = 'app', namespace = 'shop', parameters, ...added }: App,
 ) {
   const [program, ...args] = parse(textOf(example('argocd/plugin.yaml'))).spec.generate.command;
   const env = {
@@ -54,6 +86,7 @@ export function generate(
     ARGOCD_APP_PARAMETERS: JSON.stringify(parameters ?? null),
     KUBE_VERSION: '1.34.3',
     KUBE_API_VERSIONS: 'v1,apps/v1,apps/v1/Deployment,queue.example/v1',
+    ...added.env,
   };
-  return sidecar.run(program, args, { cwd: join(repository, path), env });
+  return sidecar.run(program, [...args, ...(added.sidecarArgs ?? [])], { cwd: join(repository, path), env });
 }

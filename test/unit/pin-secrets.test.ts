@@ -471,6 +471,15 @@ describe('under Argo CD', () => {
     await expectKept(chart, chart, random, random(), { host });
   });
 
+  test('a checksum is the same before the first sync and after it, though a hook holds the password', async () => {
+    const chart = (password) => [
+      hook(secret('db', { password })),
+      workload({}, { checksum: sha256(`file ${password}`) }),
+    ];
+    const { objects: first } = await upgrade([], () => chart(random()), { host });
+    expect((await upgrade(first, () => chart(random()), { host })).objects).toEqual(first);
+  });
+
   test('a hash that is no bcrypt hash is refused', async () => {
     expect(await refusalOf(alone(sha256(random())), () => alone(sha256(random())), { host })).toContain(
       '--pin Secret/db/password',

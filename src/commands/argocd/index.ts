@@ -7,11 +7,14 @@ import { givenIn, optionsOf, type Layer } from '../../config/options.ts';
 import { optionRow } from '../../config/schema.ts';
 import { isChart } from '../../crds/sources.ts';
 import { UsageFailure } from '../../findings/failure.ts';
+import type { Application } from '../../kubernetes/tracking.ts';
 import { startRun } from '../../pipeline/start.ts';
 import { flagsBut, type Command } from '../command.ts';
 import { runFilter } from '../filter.ts';
+import { sidecarTarget } from './cluster.ts';
+import { fixingFor } from './generation.ts';
 import { readParameters } from './parameters.ts';
-import { renderChart } from './render.ts';
+import { startRenders } from './render.ts';
 import { Repository } from './repository.ts';
 
 const WHY = 'An Application may not run a program, reach a cluster or write a file.';
@@ -22,7 +25,7 @@ export const argocdCommand: Command = {
   summary: 'the generate command of an Argo CD plugin',
   details: `It renders the Application's chart as Argo CD would, and prints the result of the filter.
 The Application's parameter "args" merges over the options given here.`,
-  flags: flagsBut('fail-on', 'remember', 'reset-options', 'recreate'),
+  flags: [...flagsBut('fail-on', 'remember', 'reset-options', 'recreate', 'release'), 'in-cluster'],
   async run(invocation) {
     const { env } = invocation.world;
     const sidecar = invocation.layers();
@@ -31,9 +34,20 @@ The Application's parameter "args" merges over the options given here.`,
     const layers = [...sidecar, ...applicationLayers(parameters.args, repository)];
     if (givenIn(layers).crds === 'apply')
       throw new UsageFailure('--crds apply is not for Argo CD, which orders CRDs itself', WHY);
-    const caller = { kind: 'argocd', namespace: env.ARGOCD_APP_NAMESPACE } as const;
-    const run = await startRun(invocation, layers, caller, { name: parameters.releaseName });
-    return runFilter(invocation, run, () => renderChart(repository, parameters, run.namespace.name, env));
+    const inCluster = invocation.flags.control['in-cluster'] ?? false;
+    const target = sidecarTarget(optionsOf(sidecar).config, inCluster, parameters.cluster, env);
+    const application: Application = {
+      name: env.ARGOCD_APP_NAME ?? '',
+      namespace: env.ARGOCD_APP_NAMESPACE || undefined,
+      installation: env.HELM_FIXUP_INSTALLATION_ID || undefined,
+      hasCluster: target !== undefined,
+    };
+    const name = parameters.releaseName;
+    const run = await startRun(invocation, layers, { kind: 'argocd', ...application }, { name, target });
+    const compares = !run.settings.skip.includes('pin-secrets');
+    const more = startRenders(compares ? 2 : 1, repository, parameters, run.namespace.name, env);
+    const renders = { first: more(), second: compares ? more() : undefined, more };
+    return runFilter(invocation, run, () => renders.first, fixingFor(application, renders, run, env));
   },
 };
 

@@ -8,6 +8,15 @@ export interface Parameters {
   readonly valuesFiles: readonly string[];
   readonly values: string | undefined;
   readonly set: Readonly<Record<string, string>>;
+  readonly setString: Readonly<Record<string, string>>;
+  /** By key: the path of the file that holds the value. */
+  readonly setFile: Readonly<Record<string, string>>;
+  readonly ignoresMissingFiles: boolean;
+  readonly skipsCrds: boolean;
+  readonly skipsTests: boolean;
+  readonly skipsSchemaValidation: boolean;
+  /** A context of the sidecar's kubeconfig. */
+  readonly cluster: string | undefined;
   readonly args: readonly string[];
 }
 
@@ -23,6 +32,13 @@ const SHAPES = {
   'values-files': 'array',
   values: 'string',
   set: 'map',
+  'set-string': 'map',
+  'set-file': 'map',
+  'ignore-missing-values-files': 'string',
+  'skip-crds': 'string',
+  'skip-tests': 'string',
+  'skip-schema-validation': 'string',
+  cluster: 'string',
   args: 'array',
 } as const;
 const REMEDY = `The parameters are ${Object.entries(SHAPES)
@@ -46,13 +62,29 @@ export function readParameters(env: NodeJS.ProcessEnv): Parameters {
     throw new UsageFailure(`${JSON.stringify(releaseName)} is not a valid release name`, remedy);
   }
   const expand = (text: string): string => expandBuildVariables(text, env);
+  const pairs = (name: keyof typeof SHAPES): Record<string, string> =>
+    Object.fromEntries(all(name).flatMap(({ map }) => Object.entries(mapValues(map, expand))));
+  const isOn = (name: keyof typeof SHAPES): boolean => readSwitch(name, all(name).at(-1)?.string);
   return {
     releaseName,
     valuesFiles: all('values-files').flatMap(({ array }) => array?.map(expand) ?? []),
     values: all('values').at(-1)?.string,
-    set: Object.fromEntries(all('set').flatMap(({ map }) => Object.entries(mapValues(map, expand)))),
+    set: pairs('set'),
+    setString: pairs('set-string'),
+    setFile: pairs('set-file'),
+    ignoresMissingFiles: isOn('ignore-missing-values-files'),
+    skipsCrds: isOn('skip-crds'),
+    skipsTests: isOn('skip-tests'),
+    skipsSchemaValidation: isOn('skip-schema-validation'),
+    cluster: all('cluster').at(-1)?.string || undefined,
     args: all('args').flatMap(({ array }) => array ?? []),
   };
+}
+
+/** Argo CD has no parameter that is a boolean. */
+function readSwitch(name: string, text = ''): boolean {
+  if (['true', 'false', ''].includes(text)) return text === 'true';
+  throw new UsageFailure(`the parameter ${name} takes "true" or "false"`, 'Write it as a string, in quotes.');
 }
 
 function parse(json: string): Parameter[] {

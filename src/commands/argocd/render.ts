@@ -1,26 +1,51 @@
 // Renders an Application's chart with the arguments that Argo CD's own Helm support gives.
-import { join, resolve } from 'node:path';
-import { Failure } from '../../findings/failure.ts';
-import { copyFile, kindOfPath, makeTemporaryFolder, readFile, remove } from '../../system/files.ts';
-import { runProgram } from '../../system/programs.ts';
-import { readData } from '../../yaml/data.ts';
-import { isFields } from '../../yaml/value.ts';
+import { noop, once } from 'lodash-es';
+import { Failure, UsageFailure } from '../../findings/failure.ts';
+import { helmProgram } from '../../helm/version.ts';
+import { runProgram, type Outcome } from '../../system/programs.ts';
+import { buildDependencies } from './dependencies.ts';
 import type { Parameters } from './parameters.ts';
 import type { Repository } from './repository.ts';
-import { findValuesFiles } from './values-files.ts';
+import { findValuesFiles, refuseRemote } from './values-files.ts';
 
 const MISSING_DEPENDENCY = /found in (?:Chart|requirements)\.yaml, but missing in charts/;
-const DEPENDENCY_FILES = ['Chart.yaml', 'Chart.lock', 'requirements.yaml', 'requirements.lock'];
+/** Any other key would end early, and Helm would take the rest of it for a path. */
+const WHOLE_KEY = /^(?:[^\\=,]|\\[^])+$/;
 
-export async function renderChart(
+/** Each call gives a render of its own. The first `ahead` of them start now, side by side. */
+export function startRenders(
+  ahead: number,
   repository: Repository,
   parameters: Parameters,
   namespace: string | undefined,
   env: NodeJS.ProcessEnv,
-): Promise<Buffer> {
+): () => Promise<Buffer> {
   repository.confine(repository.folder);
-  // Each value is joined to its flag, so that none can be taken for a flag.
-  const args = [
+  const args = templateArgs(repository, parameters, namespace, env);
+  const template = (): Promise<Outcome> => runProgram(helmProgram(env), args, { env, input: parameters.values });
+  const started = Array.from({ length: ahead }, template);
+  // No render may read the chart while its dependencies are being written.
+  const build = once(() => Promise.allSettled(started).then(() => buildDependencies(repository, env)));
+  for (const each of started) each.catch(noop);
+  let taken = 0;
+  return async () => {
+    let outcome = await (started[taken++] ?? template());
+    if (outcome.problem && MISSING_DEPENDENCY.test(outcome.stderr)) outcome = await build().then(template);
+    if (outcome.problem)
+      throw new Failure(`helm template ${outcome.problem}`, "Correct the chart or the Application's values.");
+    return outcome.stdout;
+  };
+}
+
+/** Each value is joined to its flag, so that none can be taken for a flag. */
+function templateArgs(
+  repository: Repository,
+  parameters: Parameters,
+  namespace: string | undefined,
+  env: NodeJS.ProcessEnv,
+): string[] {
+  const files = findValuesFiles(parameters.valuesFiles, repository, parameters.ignoresMissingFiles);
+  return [
     'template',
     '.',
     `--name-template=${parameters.releaseName}`,
@@ -28,20 +53,15 @@ export async function renderChart(
     ...(env.KUBE_VERSION ? [`--kube-version=${env.KUBE_VERSION}`] : []),
     ...(env.KUBE_API_VERSIONS ?? '').split(',').flatMap((version) => (version ? `--api-versions=${version}` : [])),
     ...Object.entries(parameters.set).map(([key, value]) => `--set=${key}=${escapeCommas(value)}`),
+    ...Object.entries(parameters.setString).map(([key, value]) => `--set-string=${key}=${escapeCommas(value)}`),
+    ...Object.entries(parameters.setFile).map(([key, path]) => setFileArg(key, path, repository)),
     // Helm reads this flag as CSV, where a comma in a file's name would start another path.
-    ...findValuesFiles(parameters.valuesFiles, repository).map((file) => `--values="${file.replaceAll('"', '""')}"`),
+    ...files.map((file) => `--values="${file.replaceAll('"', '""')}"`),
     ...(parameters.values === undefined ? [] : ['--values=-']),
-    '--include-crds',
+    ...(parameters.skipsCrds ? [] : ['--include-crds']),
+    ...(parameters.skipsTests ? ['--skip-tests'] : []),
+    ...(parameters.skipsSchemaValidation ? ['--skip-schema-validation'] : []),
   ];
-  const options = { env, input: parameters.values };
-  let outcome = await runProgram('helm', args, options);
-  if (outcome.problem && MISSING_DEPENDENCY.test(outcome.stderr)) {
-    await buildDependencies(repository, env);
-    outcome = await runProgram('helm', args, options);
-  }
-  if (outcome.problem)
-    throw new Failure(`helm template ${outcome.problem}`, "Correct the chart or the Application's values.");
-  return outcome.stdout;
 }
 
 /** `{a,b}` is Helm's way to write a list. */
@@ -49,36 +69,9 @@ function escapeCommas(value: string): string {
   return value.startsWith('{') && value.endsWith('}') ? value : value.replace(/(?<!\\),/g, '\\,');
 }
 
-async function buildDependencies(repository: Repository, env: NodeJS.ProcessEnv): Promise<void> {
-  const sources = dependencySources(repository.folder);
-  for (const source of sources.filter((url) => url.startsWith('file://'))) {
-    repository.confine(resolve(repository.folder, source.slice('file://'.length)), `the dependency ${source}`);
-  }
-  // One Application's chart repositories must not stay behind for the next, so they go into a copy of the sidecar's.
-  const home = makeTemporaryFolder();
-  try {
-    const shared = (await runProgram('helm', ['env', 'HELM_REPOSITORY_CONFIG'], { env })).stdout.toString().trim();
-    const own = { ...env, HELM_REPOSITORY_CONFIG: join(home, 'repositories.yaml'), HELM_REPOSITORY_CACHE: home };
-    if (kindOfPath(shared)) copyFile(shared, own.HELM_REPOSITORY_CONFIG);
-    // This fails for a private repository that the sidecar has a login for; the build reports any that matter.
-    for (const [index, url] of sources.filter((each) => /^https?:\/\//.test(each)).entries())
-      await runProgram('helm', ['repo', 'add', '--', `dependency-${index}`, url], { env: own });
-    const { problem } = await runProgram('helm', ['dependency', 'build'], { env: own });
-    if (problem)
-      throw new Failure(`helm dependency build ${problem}`, 'Commit the dependencies, or let the sidecar reach them.');
-  } finally {
-    remove(home);
-  }
-}
-
-/** Go matches a field's name in any case, so `Repository` counts too. */
-function dependencySources(chart: string): string[] {
-  const files = DEPENDENCY_FILES.filter((name) => kindOfPath(join(chart, name)));
-  const fieldsNamed = (name: string, values: unknown[]): unknown[] =>
-    values.flatMap((value) =>
-      Object.entries(isFields(value) ? value : {}).flatMap(([key, field]) => (key.toUpperCase() === name ? field : [])),
-    );
-  const documents = files.flatMap((name) => readData(readFile(join(chart, name)), name));
-  const sources = fieldsNamed('REPOSITORY', fieldsNamed('DEPENDENCIES', documents));
-  return [...new Set(sources.filter((source) => typeof source === 'string'))];
+function setFileArg(key: string, path: string, repository: Repository): string {
+  if (!WHOLE_KEY.test(key))
+    throw new UsageFailure(`${JSON.stringify(key)} is no key for set-file`, 'Put a backslash before a "=" or a ",".');
+  refuseRemote(path, repository);
+  return `--set-file=${key}=${repository.resolve(path).replace(/[\\,]/g, '\\$&')}`;
 }

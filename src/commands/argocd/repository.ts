@@ -43,6 +43,11 @@ export class Repository implements Files {
     return kind && this.holds(realPath(full)) ? kind : undefined;
   }
 
+  /** Whether the repository has no such file. Of a path that leads out of what Argo CD sent, that cannot be told. */
+  lacks(path: string): boolean {
+    return this.holds(this.pathOf(path)) && !this.kind(this.pathOf(path));
+  }
+
   private holds(real: string): boolean {
     return real === this.root || real.startsWith(this.root + sep);
   }

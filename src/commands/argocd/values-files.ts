@@ -10,25 +10,33 @@ const WILDCARD = /[*?[]/;
 const AS_DOUBLESTAR = { dot: true, nocomment: true, noext: true, nonegate: true } as const;
 
 /** Real paths. A file that is also named by itself takes that place, and not the one that a glob would give it. */
-export function findValuesFiles(entries: readonly string[], repository: Repository): string[] {
+export function findValuesFiles(given: readonly string[], repository: Repository, ignoresMissing: boolean): string[] {
   const isGlob = (entry: string): boolean => WILDCARD.test(entry) && !repository.kind(repository.pathOf(entry));
-  for (const entry of entries) refuseRemote(entry, repository);
+  for (const entry of given) refuseRemote(entry, repository);
+  const entries = given.filter((entry) => !(ignoresMissing && !isGlob(entry) && repository.lacks(entry)));
   const taken = new Set(entries.filter((entry) => !isGlob(entry)).map((entry) => repository.resolve(entry)));
   return entries.flatMap((entry) => {
     if (!isGlob(entry)) return repository.resolve(entry);
-    const fresh = matchesOf(entry, repository).filter((file) => !taken.has(file));
+    const matches = matchesOf(entry, repository);
+    if (matches.length === 0 && !(ignoresMissing && repository.lacks(entry)))
+      throw new UsageFailure(
+        `${entry} matches no file in the repository`,
+        'Correct it, or take it out of values-files.',
+      );
+    const fresh = matches.filter((file) => !taken.has(file));
     for (const file of fresh) taken.add(file);
     return fresh;
   });
 }
 
-function refuseRemote(entry: string, repository: Repository): void {
+export function refuseRemote(entry: string, repository: Repository): void {
   if (repository.kind(repository.pathOf(entry))) return;
   const remedy = "Put the file in the chart's repository, or its text in the parameter values.";
   if (/^\$[\w-]+\//.test(entry))
     throw new UsageFailure(`${entry} is not supported: Argo CD gives a plugin no file of another source`, remedy);
   // The URL itself may hold a token.
-  if (/^[a-z][\w+.-]*:\/\//i.test(entry)) throw new UsageFailure('a URL in values-files is not supported', remedy);
+  if (/^[a-z][\w+.-]*:\/\//i.test(entry))
+    throw new UsageFailure('a URL in values-files or set-file is not supported', remedy);
 }
 
 function matchesOf(glob: string, repository: Repository): string[] {
@@ -41,8 +49,6 @@ function matchesOf(glob: string, repository: Repository): string[] {
     [start],
   );
   const files = paths.filter((path) => repository.kind(path) !== 'folder').map((path) => repository.confine(path));
-  if (files.length === 0)
-    throw new UsageFailure(`${glob} matches no file in the repository`, 'Correct it, or take it out of values-files.');
   return [...new Set(files)];
 }
 

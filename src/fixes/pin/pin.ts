@@ -49,7 +49,7 @@ export interface Pin<Extra = unknown> {
   /** As reports, --skip and --accept have it. */
   readonly name: PinName;
   /** Whether the pin needs the live object of this one, which is of the next manifest or of the stored one. */
-  needsLive(object: KubeObject): boolean;
+  needsLive(object: KubeObject, hasRevisions: boolean): boolean;
   /** `resources` holds the hooks too, where the host shows them. */
   run(resources: readonly Resource[], facts: PinFacts & Extra): PinResult;
 }

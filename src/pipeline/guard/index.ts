@@ -13,7 +13,7 @@ import {
 } from '../../guard/departures.ts';
 import { lossesOf, possibleLosses } from '../../guard/losses.ts';
 import { MENDED_IN, refuseNewVersions, versionChanges } from '../../guard/new-versions.ts';
-import { refusePruningByArgoCd, warnOfPruning } from '../../guard/pruning.ts';
+import { prunableByArgoCd, refusePruningByArgoCd, warnOfPruning } from '../../guard/pruning.ts';
 import { refusal, type Circumstances } from '../../guard/refusal.ts';
 import { questionsOf, risksOf, type Risks } from '../../guard/risks.ts';
 import { takenOverRefusal } from '../../guard/taken-over.ts';
@@ -23,6 +23,7 @@ import { isBefore } from '../../helm/version.ts';
 import { isCrd } from '../../kubernetes/crd.ts';
 import { isLiveKept } from '../../kubernetes/live-object.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
+import type { Application } from '../../kubernetes/tracking.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { baseIfReadable } from '../../release/history.ts';
 import type { Run } from '../run.ts';
@@ -112,9 +113,16 @@ async function guardUnseen(change: Guarded & Change, run: Run, recorder: Recorde
   if (caller.kind === 'provider' || caller.kind === 'unknown') {
     const others = departures.filter((each) => !isApart(each, change));
     await refuseLosses(risksOf(held, others, change, 'upgrade', false), { verb: 'upgrade', seesRelease: false }, run);
-  } else if (caller.kind === 'argocd') refusePruningByArgoCd(departures);
+  } else if (caller.kind === 'argocd') await guardSync(prunableByArgoCd(departures), caller, run);
   else warnOfPruning(departures, recorder);
   return departures;
+}
+
+/** What the sidecar may not read is taken to be live. */
+async function guardSync(prunable: readonly Departure[], application: Application, run: Run): Promise<void> {
+  if (prunable.length === 0) return;
+  const seen = application.hasCluster && (await look({ objects: prunable.map(({ id }) => id), claimsIn: [] }, run));
+  refusePruningByArgoCd(prunable, application, !seen || 'reason' in seen ? undefined : seen);
 }
 
 /** Gives those of the departures at risk that stay in the cluster, since they are marked. */

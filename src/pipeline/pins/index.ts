@@ -20,6 +20,7 @@ export async function runPins(job: PinJob): Promise<Pinned> {
   const results = [secrets, ...(await pinWorkloads(job))];
   const refusals = results.flatMap((result) => result.refusals ?? []);
   if (refusals.length > 0) throw new Refused(refusals);
+  await job.host.afterPins?.(job.objects, job.scopes);
   return {
     drawn: secrets.drawn,
     heldBack: results.flatMap((result) => result.heldBack),

@@ -25,7 +25,7 @@ export async function factsFor(pin: Pick<Pin, 'needsLive'>, { objects, scopes, h
   const all = revisions?.flatMap((revision) => [...revision.objects, ...revision.hooks]);
   const stored = all && uniqBy(all, (object) => objectKey(place(object)));
   const placed = await reader.placed(
-    [...objects, ...(stored ?? [])].filter((each) => pin.needsLive(each)),
+    [...objects, ...(stored ?? [])].filter((each) => pin.needsLive(each, revisions !== undefined)),
     scopes,
   );
   const live = new Map(placed.flatMap(({ id, live }) => (live && host.isOurs(live) ? [[objectKey(id), live]] : [])));

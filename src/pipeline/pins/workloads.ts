@@ -22,7 +22,7 @@ export async function pinWorkloads(job: PinJob): Promise<PinResult[]> {
   const pins = [pinJobs, pinClaimTemplates, pinSelectors, ...(keepsCounts ? [pinReplicas] : [])];
   const running = pins.filter(({ name }) => !run.settings.skip.includes(name));
   // The pins run in turn, and the reader keeps its answers, so this makes their requests go side by side.
-  await factsFor({ needsLive: (object) => running.some((pin) => pin.needsLive(object)) }, job);
+  await factsFor({ needsLive: (...asked) => running.some((pin) => pin.needsLive(...asked)) }, job);
 
   const revisions = host.revisions?.map((revision) => revision.objects) ?? [];
   const resources = run.findings.step('pins', (recorder) => resourcesOver(objects, recorder));

@@ -4,6 +4,7 @@ import { once } from 'lodash-es';
 import { isHook } from '../../../kubernetes/annotations.ts';
 import type { KubeObject } from '../../../manifest/object.ts';
 import { isSecretObject, type Place } from '../../../secrets/places.ts';
+import { isLastingHook, isOrdinary } from '../../shared/sync-order.ts';
 import type { Spot } from './spot.ts';
 import type { Weighing } from './weighing.ts';
 
@@ -23,19 +24,22 @@ export function settleChecksums(checksums: readonly Spot[], weighing: Weighing):
   const spotAt = new Map(
     weighing.spots.map((spot) => [`${earlier.keyOf(spot.place.object)}\0${spot.place.address}`, spot]),
   );
+  // Under Argo CD the digest must be the same before the first sync and after it, so what is live cannot decide.
+  const isPassing = (object: KubeObject, isNew: boolean): boolean =>
+    weighing.storesNothing ? !isOrdinary(object) && !isLastingHook(object) : isHook(object) && isNew;
   const contents = objects.filter(holdsConfig).flatMap((object) =>
     [...earlier.placesOf(object).values()].filter(isContent).flatMap((place) => {
       const key = `${earlier.keyOf(object)}\0${place.address}`;
       const spot = spotAt.get(key);
       // What a hook draws anew at each run is gone before a pod could read it.
-      return isHook(object) && spot && !spot.old ? [] : { key, place, text: spot?.text ?? place.text };
+      return isPassing(object, spot !== undefined && !spot.old) ? [] : { key, place, text: spot?.text ?? place.text };
     }),
   );
   const isUnchanged =
     weighing.hasSameInput &&
     contents.every(({ place, text }) => isOnly(text, earlier.storedTexts(place.object, place.address)));
   const digest = once(() => {
-    const named = contents.filter(({ place }) => !isHook(place.object) || earlier.at(place));
+    const named = contents.filter(({ place }) => !isPassing(place.object, !earlier.at(place)));
     const all = [facts.chart?.config, facts.chart?.defaults, named.map(({ key, text }) => `${key}\0${text}`).sort()];
     const text = JSON.stringify(all, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
     return createHash('sha512').update(text).digest('hex');

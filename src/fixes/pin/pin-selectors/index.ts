@@ -36,7 +36,9 @@ const GIVE_OLD_LABELS = `Keep the old labels, by the chart's values or a --patch
 
 export const pinSelectors: Pin<Applying> = {
   name: 'pin-selectors',
-  needsLive: ({ groupKind }) => podSelectorPlacesOf(groupKind).length > 0,
+  // A selector that can change is compared only with a stored one, to find what a failed upgrade has left.
+  needsLive: ({ groupKind }, hasRevisions) =>
+    hasRevisions ? podSelectorPlacesOf(groupKind).length > 0 : FIXED_SELECTOR_KINDS.includes(groupKind),
   run(resources, facts) {
     const workloads = changedSelectors(resources, facts).filter(
       ({ id }) => !facts.handedOver.has(objectKey(id)) && !isDeletedByHook(id, facts.earlyHooks),

@@ -3,7 +3,7 @@ import type { Path } from '../../../findings/path.ts';
 import type { Value } from '../../../yaml/value.ts';
 import type { FixContext } from '../../fix.ts';
 import type { Resource } from '../../resource.ts';
-import type { SchemaSource } from './schema-sources.ts';
+import type { SchemaSource } from '../../shared/schema-sources.ts';
 import { isUsersOwn } from './users-own.ts';
 
 /** The object that is being made to fit its schema, and what a repair of it may need to know. */

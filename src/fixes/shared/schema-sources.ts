@@ -1,19 +1,19 @@
 // Where an object's schema comes from: a CRD in the input, then the cluster, then the bundled table.
 import { memoize } from 'lodash-es';
-import { definedKind } from '../../../kubernetes/crd.ts';
-import { groupKindOf, type TypeMeta } from '../../../kubernetes/group-kind.ts';
-import { builtInSchema } from '../../../kubernetes/schemas/index.ts';
+import { definedKind } from '../../kubernetes/crd.ts';
+import { groupKindOf, type TypeMeta } from '../../kubernetes/group-kind.ts';
+import { builtInSchema } from '../../kubernetes/schemas/index.ts';
 import {
   definitionNameOf,
   resolverOver,
   Schema,
   type OpenApiDocument,
   type OpenApiSchema,
-} from '../../../kubernetes/schemas/schema.ts';
-import { isBuiltIn } from '../../../kubernetes/scopes.ts';
-import type { Reader } from '../../../manifest/reader.ts';
-import { nodeAt, type Node } from '../../../yaml/tree.ts';
-import { valueOf } from '../../../yaml/value.ts';
+} from '../../kubernetes/schemas/schema.ts';
+import { isBuiltIn } from '../../kubernetes/scopes.ts';
+import type { Reader } from '../../manifest/reader.ts';
+import { nodeAt, type Node } from '../../yaml/tree.ts';
+import { valueOf } from '../../yaml/value.ts';
 
 export interface SchemaSource {
   readonly schema: Schema;
