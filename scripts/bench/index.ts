@@ -1,4 +1,4 @@
-// npm run bench -- [--only PART]... [--baseline PROGRAM] [FILE...]. docs/development.md says what it measures.
+// npm run bench -- [--only PART]... [--baseline PROGRAM] [--chart FOLDER]... [FILE...]. docs/development.md says what it measures.
 import { rmSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
@@ -7,6 +7,7 @@ import { maxBy } from 'lodash-es';
 import { BINARY } from '../support/paths.ts';
 import { sampleApp, sampleCrd } from '../support/sample-manifests.ts';
 import { tool } from '../support/tools.ts';
+import { argocd } from './argocd.ts';
 import { repeat } from './inputs.ts';
 import { install, upgrade } from './install.ts';
 import { limit } from './limit.ts';
@@ -23,7 +24,11 @@ function sample(name: string, apps: number, crds: number): string {
 
 try {
   const { values, positionals } = parseArgs({
-    options: { only: { type: 'string', multiple: true }, baseline: { type: 'string' } },
+    options: {
+      only: { type: 'string', multiple: true },
+      baseline: { type: 'string' },
+      chart: { type: 'string', multiple: true },
+    },
     allowPositionals: true,
   });
   const placed = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
@@ -41,6 +46,7 @@ try {
     limit: () => limit(largest),
     install,
     upgrade,
+    argocd: () => argocd((values.chart ?? []).map(placed)),
   };
   const chosen = values.only ?? Object.keys(parts);
   if (!chosen.every((name) => name in parts)) throw new Error(`--only takes one of ${Object.keys(parts).join(', ')}`);

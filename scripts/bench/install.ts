@@ -8,7 +8,7 @@ import { repeat } from './inputs.ts';
 import { file, interleave, lastErrors, measure, print, type Job } from './measure.ts';
 
 /** Three objects. `name` and `tag` are template text. */
-function application(name: string, tag: string): string {
+export function application(name: string, tag: string): string {
   return `---
 apiVersion: v1
 kind: ServiceAccount
@@ -30,14 +30,14 @@ spec:
 `;
 }
 
-function chartOf(name: string, templates: string): string {
+export function chartOf(name: string, templates: string): string {
   file(`${name}/templates/all.yaml`, templates);
   return dirname(file(`${name}/Chart.yaml`, `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`));
 }
 
 type Bench = (helm: 'helm3' | 'helm4', jobOf: (...command: string[]) => Job) => void;
 
-async function underEachHelm(bench: Bench): Promise<void> {
+export async function underEachHelm(bench: Bench): Promise<void> {
   const server = await ApiServer.start();
   try {
     for (const helm of ['helm3', 'helm4'] as const) {
