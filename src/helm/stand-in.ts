@@ -18,12 +18,19 @@ export interface ChartHead {
   readonly notes: string;
 }
 
+/** A document that is no Kubernetes object. Only `helm template` takes one, and prints it as it is. */
+export interface OtherYaml {
+  readonly source: string;
+  readonly yaml: string;
+}
+
 /** A path in a chart at which Helm loads a file and renders it as a manifest. */
 const LOADED = /^((?:charts\/[^/._][^/]*\/)*)(templates|crds)\/(?:[^/.][^/]*\/)*[^/._][^/]*(?<!NOTES\.txt)$/;
 
 /** `templates/web.yaml`, or `charts/db/templates/db.yaml`. A chart can print any comment, so the path is checked. */
-function pathOf(object: KubeObject, folder: 'templates' | 'crds'): string {
-  const source = object.annotation(FILENAME_MARKER) ?? sourceCommentOf(object.document) ?? '';
+function pathOf(object: KubeObject | OtherYaml, folder: 'templates' | 'crds'): string {
+  const source =
+    'yaml' in object ? object.source : (object.annotation(FILENAME_MARKER) ?? sourceCommentOf(object.document) ?? '');
   const path = source.replace(/^[^/]*\//, '');
   return LOADED.exec(path)?.[2] === folder && !path.includes('\\') ? path : `${folder}/helm-fixup.yaml`;
 }
@@ -43,7 +50,7 @@ export function valuesText(values: Value): string {
 /** Each object keeps the name of its template, by which Helm orders hooks and `--show-only` chooses. */
 export function standInChart(
   head: ChartHead,
-  templates: readonly KubeObject[],
+  templates: readonly (KubeObject | OtherYaml)[],
   crds: readonly KubeObject[] = [],
 ): Map<string, string | Buffer> {
   const files = new Map<string, string | Buffer>(head.files);
@@ -54,8 +61,10 @@ export function standInChart(
     ['templates', templates],
     ['crds', crds],
   ] as const) {
-    for (const [path, within] of Object.entries(groupBy(objects, (object) => pathOf(object, folder)))) {
-      const text = within.map((object) => standaloneText(object)).join('---\n');
+    for (const [path, within] of Object.entries(
+      groupBy<KubeObject | OtherYaml>(objects, (object) => pathOf(object, folder)),
+    )) {
+      const text = within.map((object) => ('yaml' in object ? object.yaml : standaloneText(object))).join('---\n');
       files.set(path, folder === 'templates' ? templateFor(safeFromTrimming(text)) : text);
       for (const { 0: subchart, 1: name = '', index } of (LOADED.exec(path)?.[1] ?? '').matchAll(/charts\/([^/]+)\//g))
         files.set(`${path.slice(0, index)}${subchart}Chart.yaml`, toJson({ apiVersion: 'v2', name, version: '0.0.0' }));

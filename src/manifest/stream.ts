@@ -19,6 +19,9 @@ export interface Part {
   readonly objects: readonly KubeObject[];
 }
 
+/** A document is valid YAML, and lacks an `apiVersion` or a `kind`. */
+export class NotAnObject extends Failure {}
+
 /** Helm 4 refuses empty output, so a stream that every object has left says so. */
 const NOTHING_LEFT = '# helm-fixup left out every object.\n';
 
@@ -111,5 +114,5 @@ function notAnObject(document: Document, base: Path, node: Node, missing: string
   const remedy = document.source
     ? RERENDER
     : 'Check that the command before this one succeeded and printed only manifests.';
-  return new Failure(`this is no Kubernetes object: ${why}`, remedy, document.site(at));
+  return new NotAnObject(`this is no Kubernetes object: ${why}`, remedy, document.site(at));
 }

@@ -32,6 +32,13 @@ describe.each(HELMS)('%s', (helm) => {
     expect(read((await ok(user.run('helm-fixup', args))).stdout)).toEqual(read((await ok(user.helm(...args))).stdout));
   });
 
+  it('prints YAML that is no Kubernetes object as Helm does', async () => {
+    const args = ['template', 'app', chartOf([named('plain'), 'level: {{ "{{ a }}" | quote }}\n', 'kind: Settings\n'])];
+    const { stdout } = await ok(user.helm(...args));
+    expect(stdout).toContain('level: "{{ a }}"');
+    expect(read((await ok(user.run('helm-fixup', args))).stdout)).toEqual(read(stdout));
+  });
+
   it('writes fixed files under --output-dir, hooks too', async () => {
     const folder = folderWith();
     await ok(

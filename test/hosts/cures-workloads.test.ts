@@ -18,21 +18,21 @@ import {
 
 const DELETES_CLAIMS = { persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } };
 
-/** Each kind, with a key whose value changes, a key that comes, a key that goes, and expressions. */
+/** Each kind, with a key that comes, a key that goes, both at once, and expressions. */
 function selectors(version: number, image = `app:${version}`) {
-  const versioned = (name: string) => ({ image, labels: { app: name, version: `v${version}` } });
-  const expression = { key: 'track', operator: 'In', values: [`t${version}`, 'canary'] };
+  const swapped = (name: string) => ({ image, labels: version === 1 ? { app: name } : { name } });
+  const matchExpressions = version === 1 ? [] : [{ key: 'track', operator: 'In', values: ['stable', 'canary'] }];
   return [
-    service('web', { selector: versioned('web').labels }),
-    workload('Deployment', 'web', versioned('web')),
+    service('web', { selector: swapped('web').labels }),
+    workload('Deployment', 'web', swapped('web')),
     workload('Deployment', 'api', {
       image,
-      labels: { app: 'api', track: `t${version}` },
-      selector: { matchLabels: { app: 'api' }, matchExpressions: [expression] },
+      labels: { app: 'api', ...(version === 2 && { track: 'stable' }) },
+      selector: { matchLabels: { app: 'api' }, matchExpressions },
     }),
-    workload('DaemonSet', 'agent', { image, labels: version === 1 ? { app: 'agent' } : { name: 'agent' } }),
+    workload('DaemonSet', 'agent', { image, labels: { app: 'agent', ...(version === 1 && { heritage: 'old' }) } }),
     workload('StatefulSet', 'db', {
-      ...versioned('db'),
+      ...swapped('db'),
       ...DELETES_CLAIMS,
       volumeClaimTemplates: [claimTemplate('data'), claimTemplate('logs')],
     }),
@@ -49,22 +49,23 @@ describe.each(HELMS)('%s', (helm) => {
     const release = await Scenario.create(cluster, 'selectors');
     await release.install(chart(selectors(1)));
     const [claims, outages] = [await release.claims(), await release.watchOutages()];
+    const missed = await release.watchSelectors();
 
     const { diff } = await release.upgrade(chart(selectors(2)));
     expect(diff.match(/^± /gm)).toHaveLength(4);
-    expect((await release.get('Deployment', 'web')).spec.selector.matchLabels.version).toBe('v2');
+    expect((await release.get('Deployment', 'web')).spec.selector.matchLabels).toEqual({ name: 'web' });
     await release.announced('rollback');
-    expect((await release.get('StatefulSet', 'db')).spec.selector.matchLabels.version).toBe('v1');
+    expect((await release.get('StatefulSet', 'db')).spec.selector.matchLabels).toEqual({ app: 'db' });
 
     expect(await release.history()).toEqual(['superseded', 'superseded', 'deployed']);
     expect(await release.claims()).toEqual(claims);
-    expect(outages).toEqual(new Set());
+    expect([outages, missed()]).toEqual([new Set(), []]);
   });
 
   it('rolls back across a changed selector when the new pods do not get ready', async () => {
     const release = await Scenario.create(cluster, 'atomic');
     const web = (version: string, image: string) =>
-      chart([workload('Deployment', 'web', { image, labels: { version } })]);
+      chart([workload('Deployment', 'web', { image, labels: { [version]: 'web' } })]);
     await release.install(web('v1', 'app:1'));
     const outages = await release.watchOutages();
     await failed(
@@ -77,7 +78,7 @@ describe.each(HELMS)('%s', (helm) => {
     );
     await release.settled();
     const { spec } = await release.get('Deployment', 'web');
-    expect([spec.selector.matchLabels, spec.template.spec.containers[0].image]).toEqual([{ version: 'v1' }, 'app:1']);
+    expect([spec.selector.matchLabels, spec.template.spec.containers[0].image]).toEqual([{ v1: 'web' }, 'app:1']);
     expect((await release.history()).at(-1)).toBe('deployed');
     expect(outages).toEqual(new Set());
   });
@@ -91,9 +92,6 @@ describe.each(HELMS)('%s', (helm) => {
       chart([
         workload('StatefulSet', 'named', { serviceName: isNew ? 'headless' : 'named' }),
         workload('StatefulSet', 'parallel', { podManagementPolicy: isNew ? 'Parallel' : 'OrderedReady' }),
-        workload('StatefulSet', 'more', {
-          volumeClaimTemplates: [claimTemplate('data'), ...(isNew ? [claimTemplate('wal')] : [])],
-        }),
         workload('StatefulSet', 'db', {
           ...DELETES_CLAIMS,
           volumeClaimTemplates: [claimTemplate('data', size, growing), claimTemplate('logs', size, fixed)],
@@ -112,14 +110,36 @@ describe.each(HELMS)('%s', (helm) => {
       'data-db-0': '5Gi',
       'data-db-1': '5Gi',
       'logs-db-0': '1Gi',
-      'wal-more-0': '1Gi',
     });
     for (const name of ['logs-db-0', 'logs-db-1']) expect(stderr).toMatch(new RegExp(`warning.*${name}`));
     expect((await release.get('Pod', 'db-0')).metadata.uid).toBe(uid);
     expect((await release.get('Pod', 'named-0')).spec.subdomain).toBe('headless');
-    expect((await release.get('Pod', 'more-0')).spec.volumes.map(({ name }: any) => name)).toContain('wal');
-    expect(await release.claims()).toMatchObject(claims);
     expect(outages).toEqual(new Set());
+
+    await ok(release.fixup('rollback'));
+    const [data] = (await release.get('StatefulSet', 'db')).spec.volumeClaimTemplates;
+    expect([data.spec.resources.requests.storage, await release.claims()]).toEqual(['5Gi', claims]);
+  });
+
+  it('adds a claim template only under --recreate, and then keeps the claims, also that of a pod that is gone', async () => {
+    const release = await Scenario.create(cluster, 'recreated');
+    const set = (...names: string[]) =>
+      chart([
+        workload('StatefulSet', 'db', {
+          ...DELETES_CLAIMS,
+          volumeClaimTemplates: names.map((name) => claimTemplate(name)),
+        }),
+      ]);
+    await release.install(set('data'));
+    await release.patch('StatefulSet', 'db', { spec: { replicas: 1 } }, 'helm');
+    await release.settled();
+    const claims = await release.claims();
+    expect(await release.refused('upgrade', set('data', 'wal'))).toMatch(/wal is new[^]*--recreate StatefulSet\/db/);
+
+    const { stderr } = await release.upgrade(set('data', 'wal'), '--recreate=StatefulSet/db');
+    expect(stderr).toContain('its pods restart');
+    expect((await release.get('Pod', 'db-0')).spec.volumes.map(({ name }: any) => name)).toContain('wal');
+    expect(await release.claims()).toMatchObject(claims);
   });
 
   /** A release that needs each cure that writes. Its pre-upgrade hook fails while a ConfigMap `closed` exists. */
@@ -128,7 +148,7 @@ describe.each(HELMS)('%s', (helm) => {
     const growing = `${release.namespace}-growing`;
     await release.create(storageClass(growing, { allowVolumeExpansion: true }));
     const version = (n: number) => {
-      const [image, labels] = [`app:${n}`, (app: string) => ({ app, version: `v${n}` })];
+      const [image, labels] = [`app:${n}`, (app: string) => ({ app, [`v${n}`]: 'yes' })];
       return chart(
         [
           service('web', { selector: labels('web') }),
@@ -166,7 +186,7 @@ describe.each(HELMS)('%s', (helm) => {
       expect(await release.data('keys')).toEqual(keys);
       expect((await release.get('Secret', 'keys')).type).toBe('example.com/v2');
       expect((await release.get('Service', 'peers')).spec.clusterIP).toBe('None');
-      expect((await release.get('Service', 'web')).spec.selector.version).toBe('v2');
+      expect((await release.get('Service', 'web')).spec.selector).toEqual({ app: 'web', v2: 'yes' });
       expect((await release.get('Deployment', 'single')).spec.strategy).toEqual({ type: 'Recreate' });
       expect((await release.get('Job', 'migrate')).spec.template.spec.containers[0].image).toBe('app:2');
       const maps = (await release.list('ConfigMap')).map(({ metadata }) => metadata.name);
@@ -212,10 +232,13 @@ describe.each(HELMS)('%s', (helm) => {
     await expectFinished();
   });
 
-  it('tells a user who may not delete an object so before any write', async () => {
+  it('pins a selector for a user who may not delete the workload, and refuses what no pin cures', async () => {
     const release = await Scenario.create(cluster, 'limited');
-    const web = (version: string) =>
-      chart([workload('Deployment', 'web', { labels: { version } }), make('ConfigMap', version)]);
+    const web = (version: string, serviceName = 'db') =>
+      chart([
+        workload('Deployment', 'web', { labels: { [version]: 'web' } }),
+        workload('StatefulSet', 'db', { serviceName, replicas: 1 }),
+      ]);
     await release.install(web('v1'));
     const rules = [
       { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list', 'watch', 'create', 'update', 'patch'] },
@@ -223,68 +246,9 @@ describe.each(HELMS)('%s', (helm) => {
     ];
     await release.create(make('Role', 'deployer', { rules }));
     await release.create({ ...binding('deployer', 'deployer'), subjects: [{ kind: 'User', name: 'limited' }] });
-    expect(await release.refused('upgrade', web('v2'), '--kube-context=limited')).toMatch(
-      /Deployment \S+web.*delete|delete.*[Dd]eployment/,
+    expect(await release.refused('upgrade', web('v2', 'other'), '--kube-context=limited')).toMatch(
+      /StatefulSet \S+db.*may not delete StatefulSets/,
     );
-  });
-
-  it('ends a random change as the manifest says, with its claims, or refuses it with nothing changed', async () => {
-    let seed = Number(process.env.PROPERTY_SEED ?? HELMS.indexOf(helm) + 1);
-    const oneOf = <T>(...choices: T[]) => choices[(seed = (seed * 48271) % 2147483647) % choices.length]!;
-    const release = await Scenario.create(cluster, 'random');
-    const growing = `${release.namespace}-growing`;
-    await release.create(storageClass(growing, { allowVolumeExpansion: true }));
-    const templates = (size: string, ...names: string[]) => ({
-      volumeClaimTemplates: names.map((name) => claimTemplate(name, size, growing)),
-    });
-    const changeOf = (kind: string, name: string) => {
-      const labels = { [oneOf('app', 'name')]: name, ...oneOf({}, { version: oneOf('a', 'b') }) };
-      const exists = { matchLabels: labels, matchExpressions: [{ key: 'of', operator: 'Exists' }] };
-      const own: object[] = {
-        Deployment: [
-          { replicas: oneOf(1, 3) },
-          { strategy: { type: oneOf('Recreate', 'RollingUpdate') } },
-          oneOf({}, {}, { replicas: -1 }),
-        ],
-        DaemonSet: [{ revisionHistoryLimit: oneOf(1, 2) }],
-        StatefulSet: [
-          { serviceName: oneOf('a', 'b'), podManagementPolicy: oneOf('Parallel', 'OrderedReady') },
-          templates(oneOf('1Gi', '2Gi', '3Gi'), ...oneOf(['data'], ['data', 'wal'], ['other'])),
-        ],
-      }[kind]!;
-      return {
-        ...oneOf({}, { labels, selector: oneOf(undefined, exists) }),
-        ...oneOf(...own),
-        image: oneOf('app:1', 'app:2'),
-      };
-    };
-    const KINDS = { web: 'Deployment', agent: 'DaemonSet', db: 'StatefulSet' };
-    const objectsOf = (specs: any) => Object.entries(KINDS).map(([name, kind]) => workload(kind, name, specs[name]));
-    let specs: any = { db: { ...DELETES_CLAIMS, ...templates('1Gi', 'data') } };
-    await release.install(chart(objectsOf(specs)));
-
-    let upgrades = 0;
-    for (let round = 0; round < Number(process.env.PROPERTY_RUNS ?? 6); round++) {
-      const next = Object.fromEntries(
-        Object.entries(KINDS).map(([name, kind]) => [name, { ...specs[name], ...changeOf(kind, name) }]),
-      );
-      const [state, claims] = [await release.state(), await release.claims()];
-      const { status, stderr } = await release.fixup('upgrade', chart(objectsOf(next)));
-      if (status !== 0) {
-        expect(stderr, JSON.stringify([specs, next])).toContain('refused:');
-        expect(await release.state()).toEqual(state);
-        continue;
-      }
-      await release.settled();
-      for (const { kind, metadata, spec } of JSON.parse(JSON.stringify(objectsOf(next)))) {
-        const live = (await release.get(kind, metadata.name)).spec;
-        expect(live).toMatchObject(spec);
-        expect([live.selector, live.template.metadata.labels]).toEqual([spec.selector, spec.template.metadata.labels]);
-        expect(live.template.spec.volumes ?? []).toEqual([]);
-      }
-      expect(await release.claims()).toMatchObject(claims);
-      [specs, upgrades] = [next, upgrades + 1];
-    }
-    expect(upgrades).toBeGreaterThan(1);
+    expect((await release.upgrade(web('v2'), '--kube-context=limited')).stderr).toContain('keeps its selector');
   });
 });

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { groupBy, isEqual, mapValues, omit, pick } from 'lodash-es';
+import { groupBy, isEqual, isMatch, mapValues, omit, partition, pick, sortBy } from 'lodash-es';
 import { expect, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import type { ServerAddress } from '../../scripts/support/server-address.ts';
@@ -24,6 +24,7 @@ const KINDS = {
   Secret: 'v1 secrets',
   ServiceAccount: 'v1 serviceaccounts',
   PersistentVolumeClaim: 'v1 persistentvolumeclaims',
+  NetworkPolicy: 'networking.k8s.io/v1 networkpolicies',
   Role: 'rbac.authorization.k8s.io/v1 roles',
   RoleBinding: 'rbac.authorization.k8s.io/v1 rolebindings',
   HorizontalPodAutoscaler: 'autoscaling/v2 horizontalpodautoscalers',
@@ -33,7 +34,13 @@ const KINDS = {
   CustomResourceDefinition: 'apiextensions.k8s.io/v1 /customresourcedefinitions',
 };
 /** What controllers make, and no chart here. */
-const OTHER_KINDS = { Pod: 'v1 pods', ReplicaSet: 'apps/v1 replicasets', Namespace: 'v1 /namespaces' };
+const OTHER_KINDS = {
+  Pod: 'v1 pods',
+  ReplicaSet: 'apps/v1 replicasets',
+  Namespace: 'v1 /namespaces',
+  Endpoints: 'v1 endpoints',
+  ResourceQuota: 'v1 resourcequotas',
+};
 const ALL_KINDS: Record<string, string> = { ...KINDS, ...OTHER_KINDS };
 
 export function make(kind: string, name: string, rest: any = {}) {
@@ -247,6 +254,40 @@ export class Scenario {
     return outages;
   }
 
+  /**
+   * Watches from now on. It gives a function that names each Service and NetworkPolicy which, for however short a time, has
+   * missed a pod of the workload of its own name. One etcd numbers all writes, so the events can be put in order.
+   */
+  async watchSelectors() {
+    const events: { type: string; object: any }[] = [];
+    const start = new Map<string, any>();
+    for (const kind of ['Pod', 'Service', 'NetworkPolicy']) {
+      const { items, metadata } = await this.ask('GET', this.pathOf(kind));
+      for (const item of items) start.set(item.metadata.uid, { ...item, kind });
+      const path = `${this.pathOf(kind)}?watch=true&resourceVersion=${metadata.resourceVersion}`;
+      const input = await this.server.request('GET', path);
+      createInterface({ input })
+        .on('line', (line) => events.push(JSON.parse(line)))
+        .on('error', () => undefined);
+      onTestFinished(() => void input.destroy());
+    }
+    return () => {
+      const [objects, missing] = [new Map(start), new Set<string>()];
+      for (const { type, object } of sortBy(events, ({ object }) => Number(object.metadata.resourceVersion))) {
+        if (type === 'ERROR') return ['the watch broke'];
+        if (type === 'DELETED') objects.delete(object.metadata.uid);
+        else objects.set(object.metadata.uid, object);
+        const [pods, selecting] = partition([...objects.values()], { kind: 'Pod' });
+        for (const { kind, metadata, spec } of selecting) {
+          const own = pods.filter((pod) => pod.metadata.labels?.of === metadata.name && isReady(pod));
+          const selector = spec.selector ?? spec.podSelector?.matchLabels ?? {};
+          if (!own.every((pod) => isMatch(pod.metadata.labels, selector))) missing.add(`${kind} ${metadata.name}`);
+        }
+      }
+      return [...missing];
+    };
+  }
+
   /** Every object by the name that `diff` gives it, less what controllers write. The release's history is among them. */
   async state() {
     const lists = Object.keys(KINDS).map(async (kind) =>
@@ -255,6 +296,8 @@ export class Scenario {
         const annotations = omit(metadata.annotations, [
           'deployment.kubernetes.io/revision',
           'deprecated.daemonset.template.generation',
+          // A run that holds the lock renews it.
+          'helm-fixup/holder',
         ]);
         const name = `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`;
         return [[name, { ...omit(rest, 'status'), ...pick(metadata, 'uid', 'labels'), annotations }]];

@@ -14,7 +14,8 @@ describe.each(HELMS)('%s', (helm) => {
   /** Its second revision has another selector, and a key, an object and a claim that the first lacks. */
   async function upgraded() {
     const release = await Scenario.create(cluster, 'back');
-    const web = (version: string) => workload('Deployment', 'web', { image: `app:${version}`, labels: { version } });
+    const web = (version: string) =>
+      workload('Deployment', 'web', { image: `app:${version}`, labels: { [version]: 'web' } });
     await release.install(chart([make('ConfigMap', 'earlier'), settings({ mode: 'good' }), web('v1')]));
     const second = [
       make('ConfigMap', 'later'),
@@ -33,7 +34,7 @@ describe.each(HELMS)('%s', (helm) => {
         ({ metadata }) => /^earlier|later/.exec(metadata.name) ?? [],
       );
       const { data } = await release.get('ConfigMap', 'settings');
-      const { version } = (await release.get('Deployment', 'web')).spec.selector.matchLabels;
+      const version = Object.keys((await release.get('Deployment', 'web')).spec.selector.matchLabels).join();
       expect([names, data, version]).toEqual(
         revision === 1 ? [['earlier'], { mode: 'good' }, 'v1'] : [['later'], { mode: 'bad', extra: 'bad' }, 'v2'],
       );

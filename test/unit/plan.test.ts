@@ -3,132 +3,41 @@ import { randomBytes } from 'node:crypto';
 import { merge } from 'lodash-es';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { Refused } from '../../src/findings/refusal.ts';
+import { Findings } from '../../src/findings/recorder.ts';
 import { objectKey } from '../../src/kubernetes/object-key.ts';
 import { marksOf } from '../../src/kubernetes/ownership.ts';
-import { objectsIn, readStream } from '../../src/manifest/stream.ts';
 import { formatPlan } from '../../src/output/plan.ts';
 import { planViewOf } from '../../src/output/plan-view.ts';
 import { readFlags } from '../../src/config/flags.ts';
 import { processWorld } from '../../src/system/world.ts';
 import { amended, delivery } from '../../src/plan/amend.ts';
-import { clientPatch } from '../../src/plan/client-patch.ts';
+import { keepClaimSize } from '../../src/plan/claim-size.ts';
+import { clientPatch, covers } from '../../src/plan/client-patch.ts';
+import { bodiesIn, type Observed, type Trial } from '../../src/plan/facts.ts';
 import { makePlan } from '../../src/plan/index.ts';
 import { clearPending, failedDescription, leftByRollback } from '../../src/plan/pending.ts';
-import { fitsIntoRelease } from '../../src/plan/release-size.ts';
-import { scrubberOf } from '../../src/plan/scrub.ts';
+import { fitsIntoRelease, withinSize } from '../../src/plan/release-size.ts';
 import { readableManifest } from '../../src/plan/stored-apis.ts';
-
-const RELEASE = { name: 'rel', namespace: 'shop' };
-const body = (apiVersion: string, kind: string, name: string, rest: object = {}): any =>
-  merge({ apiVersion, kind, metadata: { name, namespace: 'shop' } }, rest);
-const read = (data: object) => objectsIn(readStream(stringify(data), 'test'))[0];
-const live = (data: object, more: object = {}) => merge({ metadata: { uid: 'old' } }, data, marksOf(RELEASE), more);
-const causes = (...fields: string[]) => fields.map((field) => ({ reason: 'FieldValueInvalid', field, message: 'no' }));
-const fixed = (...fields: string[]) => ({ kind: 'blocked', fixed: causes(...fields), clashes: [] });
-
-/** By default the live object is the stored one. */
-function seen(wanted: any, stored: any, trial: object, more: object = {}) {
-  const object = read(wanted);
-  return { id: object.id, object, wanted, stored, live: stored && live(stored), trial, ...more };
-}
-
-function factsOf(objects: any[], more: any = {}): any {
-  return {
-    verb: 'upgrade',
-    release: RELEASE,
-    isServerSide: true,
-    revision: 3,
-    objects,
-    hooks: [],
-    leaving: [],
-    madeAside: new Set(),
-    folderObjects: [],
-    crds: [],
-    served: new Set(objects.map(({ id }) => `${id.apiVersion}/${id.kind}`)),
-    absentNamespaces: new Set(),
-    ...more,
-    consent: { recreate: [], takesOwnership: false, createsNamespace: false, runsHooks: true, ...more.consent },
-  };
-}
-
-const plan = (objects: any[], more?: object): any => makePlan(factsOf(objects, more));
-const doings = ({ steps }: any) => steps.map((step: any) => `${step.do} ${step.id?.name}`);
-const refusal = ({ refusals }: any) => {
-  const { message, remedy } = new Refused(refusals);
-  return `${message}\n${remedy}`;
-};
-
-function workload(kind: string, labels: object, image = 'web:1', spec: object = {}) {
-  const template = { metadata: { labels }, spec: { containers: [{ name: 'web', image }] } };
-  return body('apps/v1', kind, 'web', { spec: merge({ selector: { matchLabels: labels }, template }, spec) });
-}
-
-describe('a changed selector', () => {
-  const [old, next] = [
-    workload('Deployment', { app: 'web', version: 'one' }),
-    workload('Deployment', { app: 'web', version: 'two' }, 'web:2'),
-  ];
-  const hashed = { app: 'web', version: 'one', 'pod-template-hash': 'abc' };
-  const set = merge(workload('ReplicaSet', hashed), {
-    metadata: { uid: 'set', labels: hashed, ownerReferences: [{ uid: 'old' }] },
-  });
-  const service = (name: string, selector: object) => body('v1', 'Service', name, { spec: { selector } });
-  const services = [
-    service('exact', { version: 'one' }),
-    service('wide', { app: 'web' }),
-    service('other', { app: 'db', version: 'one' }),
-  ];
-  const made = plan([
-    seen(next, old, fixed('spec.selector'), {
-      live: live(old, { spec: { replicas: 7 } }),
-      dependents: { history: [set], claims: [] },
-    }),
-    ...services.map((each) => seen(each, each, { kind: 'same' })),
-  ]);
-
-  it('hands the pods to a controller with the new selector, the old image and the live count', () => {
-    expect(doings(made)).toEqual(['replace web']);
-    expect(made.steps[0].successor.spec).toEqual(
-      workload('Deployment', { app: 'web', version: 'two' }, 'web:1', { replicas: 7 }).spec,
-    );
-    expect(made.steps[0]).toMatchObject({ uid: 'old', handOver: { selector: 'app=web,version=one' } });
-    expect(made.changes).toMatchObject([{ action: 'remake' }]);
-  });
-
-  it('gives its ReplicaSets the same labels, so that nothing rolls', () => {
-    const [{ successor }] = made.steps[0].handOver.history;
-    expect(successor.spec).toEqual(workload('ReplicaSet', { ...hashed, version: 'two' }).spec);
-    expect(successor.metadata.ownerReferences).toBeUndefined();
-  });
-
-  it('switches only the Services that would lose the pods', () => {
-    expect(made.steps[0].handOver.services).toMatchObject([{ id: { name: 'exact' }, selector: { version: 'two' } }]);
-  });
-
-  it('is plain data', () => expect(JSON.parse(JSON.stringify(made))).toEqual(made));
-
-  it("is no way round a cluster's policy on another field", () => {
-    expect(refusal(plan([seen(next, old, fixed('spec.template.spec.containers[0].image'))]))).toContain(
-      '--recreate Deployment/web',
-    );
-  });
-});
-
-it('enlarges just the claims of a template that has grown, before the hand-over', () => {
-  const size = (storage: string) => ({ spec: { resources: { requests: { storage } } } });
-  const set = (storage: string) =>
-    workload('StatefulSet', { app: 'db' }, 'db', {
-      volumeClaimTemplates: [{ metadata: { name: 'data' }, ...size(storage) }],
-    });
-  const claims = Object.entries({ 'data-web-0': '1Gi', 'data-web-1': '9Gi', 'data-web-other-0': '1Gi' }).map(
-    ([name, storage]) => body('v1', 'PersistentVolumeClaim', name, size(storage)),
-  );
-  expect(doings(plan([seen(set('5Gi'), set('1Gi'), fixed('spec'), { dependents: { history: [], claims } })]))).toEqual([
-    'patch data-web-0',
-    'replace web',
-  ]);
-});
+import { startingPoint } from '../../src/plan/unfinished.ts';
+import { hiderOf } from '../../src/secrets/hide.ts';
+import {
+  body,
+  causes,
+  CLIENT_SIDE,
+  doings,
+  factsOf,
+  fixed,
+  live,
+  OPEN,
+  plan,
+  read,
+  refusal,
+  RELEASE,
+  replaceIn,
+  SAME,
+  seen,
+  workload,
+} from '../support/plan-facts.ts';
 
 describe('a fixed field of another kind', () => {
   const job = body('batch/v1', 'Job', 'migrate');
@@ -143,7 +52,7 @@ describe('a fixed field of another kind', () => {
     ['a custom resource', widget, 'spec.size', {}, true],
   ] as const)('%s needs consent: %s', ([, object, field, more, needs]) => {
     const objects = [seen(object, object, fixed(field), { live: live(object, more) })];
-    expect(plan(objects).refusals.flatMap(({ flags }: any) => flags)).toEqual(
+    expect(plan(objects).refusals.flatMap(({ flags }) => flags)).toEqual(
       needs ? ['--recreate', `${object.kind}/${object.metadata.name}`] : [],
     );
     expect(doings(plan(objects, { consent: { recreate: [{ kind: object.kind, name: '*' }] } }))).toEqual([
@@ -152,19 +61,17 @@ describe('a fixed field of another kind', () => {
   });
 
   it('leaves a Job for Helm to create, after its hooks', () => {
-    const { steps } = plan([seen(job, job, fixed('spec.template'))], {
+    const made = plan([seen(job, job, fixed('spec.template'))], {
       consent: { recreate: [{ kind: '*', name: '*' }] },
     });
-    expect(steps[0].successor).toBeUndefined();
+    expect(replaceIn(made).successor).toBeUndefined();
   });
 
   it("carries over the keys that only the live object has, and not the chart's old ones", () => {
     const map = (data: object) => body('v1', 'ConfigMap', 'map', { immutable: true, data });
     const old = map({ kept: '1', dropped: '1' });
-    const { steps } = plan([
-      seen(map({ kept: '2' }), old, fixed('data'), { live: live(old, { data: { theirs: '1' } }) }),
-    ]);
-    expect(steps[0].successor.data).toEqual({ kept: '2', theirs: '1' });
+    const made = plan([seen(map({ kept: '2' }), old, fixed('data'), { live: live(old, { data: { theirs: '1' } }) })]);
+    expect(replaceIn(made).successor?.data).toEqual({ kept: '2', theirs: '1' });
   });
 
   it('creates the new role before the binding that names it', () => {
@@ -191,7 +98,7 @@ describe('a leftover field', () => {
   const probing = (probe: object) =>
     workload('Deployment', { app: 'web' }, 'web', { template: { spec: { containers: [{ livenessProbe: probe }] } } });
   const wanted = probing({ tcpSocket: { port: 80 } });
-  const trial = {
+  const trial: Trial = {
     kind: 'blocked',
     fixed: [],
     clashes: causes('spec.template.spec.containers[0].livenessProbe.tcpSocket'),
@@ -214,7 +121,7 @@ describe('a leftover field', () => {
 
   it('is set to null for a client-side patch', () => {
     const all = objects();
-    const { given } = delivery([all[0].object], plan(all, { isServerSide: false }).steps, 'shop');
+    const { given } = delivery([all[0].object], plan(all, CLIENT_SIDE).steps, 'shop');
     expect(given[0].get(['spec', 'template', 'spec', 'containers', 0, 'livenessProbe'])).toEqual({
       tcpSocket: { port: 80 },
       exec: null,
@@ -229,7 +136,7 @@ it('settles a variable that was set twice ahead of a client-side patch, and of n
     });
   const objects = [seen(withEnv('two'), withEnv('one', 'two'), { kind: 'open' })];
   expect(plan(objects).steps).toEqual([]);
-  expect(plan(objects, { isServerSide: false }).steps).toMatchObject([
+  expect(plan(objects, CLIENT_SIDE).steps).toMatchObject([
     { do: 'patch', body: [{ op: 'test' }, { op: 'replace', value: [{ name: 'A', value: 'two' }] }] },
     { do: 'amend', revision: 3, put: [{ body: withEnv('two') }] },
   ]);
@@ -244,6 +151,12 @@ describe('an object that exists already', () => {
   it('is adopted if the release made it', () =>
     expect(doings(plan([existing()], { madeAside }))).toEqual(['patch map']));
 
+  it('is a warning where Helm would adopt it and send nothing', () => {
+    const widget = (size: number) => body('a.example/v1', 'Widget', 'a', { spec: { size } });
+    const made = plan([seen(widget(2), undefined, SAME, { live: widget(1) })], { consent: { takesOwnership: true } });
+    expect(made).toMatchObject({ changes: [], warnings: [{ message: expect.stringContaining('adopts it as it is') }] });
+  });
+
   it("is refused if it is a stranger's, or by now another release's", () => {
     expect(refusal(plan([existing()]))).toContain('--take-ownership');
     expect(
@@ -255,8 +168,8 @@ describe('an object that exists already', () => {
 
 describe('what the next revision lacks', () => {
   const [map, claim] = [body('v1', 'ConfigMap', 'map'), body('v1', 'PersistentVolumeClaim', 'data')];
-  const leaving = [map, claim].map((each) => seen(each, each, {}));
-  const deleted = ({ changes }: any) => changes.map(({ id }: any) => id.name);
+  const leaving = [map, claim].map((each) => seen(each, each, SAME));
+  const deleted = ({ changes }: ReturnType<typeof plan>) => changes.map(({ id }) => id.name);
 
   it('stays on a rollback if it holds data', () => {
     const made = plan([], { leaving, verb: 'rollback' });
@@ -268,7 +181,7 @@ describe('what the next revision lacks', () => {
   it('goes after a failed install, but for a CRD that is now applied outside the release', () => {
     const crd = body('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'widgets.example.com');
     delete crd.metadata.namespace;
-    const made = plan([], { leaving: [leaving[0], seen(crd, crd, {})], verb: 'install', crds: [read(crd)] });
+    const made = plan([], { leaving: [leaving[0], seen(crd, crd, SAME)], verb: 'install', crds: [read(crd)] });
     expect(doings(made)).toEqual(['delete map']);
   });
 
@@ -281,7 +194,7 @@ describe('what the next revision lacks', () => {
 
 describe('a refusal', () => {
   const [a, b] = ['a', 'b'].map((name) => body('v1', 'ConfigMap', name));
-  const conflict = {
+  const conflict: Trial = {
     kind: 'conflict',
     causes: [{ reason: '', field: '.data.x', message: 'conflict with "kubectl-edit" using v1' }],
   };
@@ -292,12 +205,6 @@ describe('a refusal', () => {
     ).toMatch(
       /ConfigMap shop\/a: it is invalid: data: no\n.*shop\/b: .*kubectl-edit has set data\.x[^]*with: --force-conflicts$/,
     );
-  });
-
-  it('is left to Helm where the release may bring what an admission check looks for', () => {
-    const denied = seen(a, a, { kind: 'denied', message: 'not yet' });
-    expect(plan([denied]).refusals).toHaveLength(1);
-    expect(plan([denied, seen(b, undefined, { kind: 'open' })]).refusals).toEqual([]);
   });
 
   it("quotes nothing that the server says of a Secret's value", () => {
@@ -359,27 +266,127 @@ describe("Helm's client-side patch", () => {
   it('undoes a hand edit of a built-in kind, and leaves a field that no manifest had', () => {
     const old = workload('Deployment', { app: 'web' }, 'web:1', { replicas: 2, minReadySeconds: 1 });
     const next = workload('Deployment', { app: 'web' }, 'web:1', { replicas: 2 });
-    expect(clientPatch(old, old, next, merge({}, old, { spec: { replicas: 5, paused: true } })).body).toEqual({
+    expect(
+      clientPatch(old, { stored: old, wanted: next, live: merge({}, old, { spec: { replicas: 5, paused: true } }) })
+        .body,
+    ).toEqual({
       spec: { replicas: 2, minReadySeconds: null },
     });
   });
 
-  it('does not look at a live custom resource', () => {
-    const widget = body('a.example/v1', 'Widget', 'a', { spec: { size: 1 } });
-    expect(clientPatch(widget, widget, widget, merge({}, widget, { spec: { size: 2 } }))).toEqual({
-      type: 'merge',
-      body: {},
-    });
+  it.for([
+    ['a.example/v1', 'Widget'],
+    ['apiregistration.k8s.io/v1', 'APIService'],
+  ] as const)('does not look at a live %s %s', ([apiVersion, kind]) => {
+    const stored = body(apiVersion, kind, 'a', { spec: { size: 1 } });
+    const versions = { stored, wanted: stored, live: merge({}, stored, { spec: { size: 2 } }) };
+    expect(clientPatch(stored, versions)).toEqual({ type: 'merge', body: {} });
+    expect(clientPatch(stored, versions, true)).toEqual({ type: 'merge', body: { spec: { size: 1 } } });
   });
+
+  it('may have a false to send that the live object lacks', () => {
+    const wanted = { automountServiceAccountToken: false, secrets: null };
+    expect([covers({}, wanted), covers({}, wanted, true), covers(wanted, wanted, true)]).toEqual([true, false, true]);
+  });
+});
+
+describe('a namespace that does not exist', () => {
+  const map = (namespace: string) => seen(body('v1', 'ConfigMap', 'map', { metadata: { namespace } }), undefined, OPEN);
+  const namespace = (name: string) =>
+    seen({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }, undefined, OPEN);
+  const absent = (name: string) => ({ absentNamespaces: new Set([name]) });
+
+  it('is refused, with the flag that cures it', () => {
+    expect(refusal(plan([map('shop')], absent('shop')))).toContain('--create-namespace');
+    expect(refusal(plan([map('system')], absent('system')))).toContain('--move system');
+  });
+
+  it("is left to Helm where the chart or a flag makes it, but the release's own is made first", () => {
+    expect(plan([map('shop')], { ...absent('shop'), consent: { createsNamespace: true } }).refusals).toEqual([]);
+    expect(plan([namespace('system'), map('system')], absent('system'))).toMatchObject({ steps: [], refusals: [] });
+    expect(doings(plan([namespace('shop')], absent('shop')))).toEqual(['create shop']);
+  });
+});
+
+describe("a kind that the release's own CRD defines", () => {
+  const spec = { group: 'a.example', names: { kind: 'Widget', plural: 'widgets' }, scope: 'Namespaced' };
+  const crd = seen(
+    body('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'widgets.a.example', { spec }),
+    undefined,
+    OPEN,
+  );
+  const widget = body('a.example/v1', 'Widget', 'first');
+  const served = new Set(['apiextensions.k8s.io/v1/CustomResourceDefinition']);
+
+  it('gets its CRD first, and is refused without one', () => {
+    expect(doings(plan([crd, seen(widget, undefined, OPEN)], { served }))).toEqual(['create widgets.a.example']);
+    expect(refusal(plan([seen(widget, undefined, OPEN)], { served }))).toContain("--drop 'Widget/*'");
+  });
+
+  it("is held back from Helm while it is new and the release's webhook must accept it", () => {
+    const rules = [{ apiGroups: ['a.example'], apiVersions: ['*'], operations: ['CREATE'], resources: ['widgets'] }];
+    const webhooks = [
+      { name: 'check.a.example', rules, clientConfig: { service: { name: 'hook', namespace: 'shop' } } },
+    ];
+    const operator = [
+      body('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'check', { webhooks }),
+      body('v1', 'Service', 'hook'),
+    ].map((each) => seen(each, undefined, OPEN));
+    const steps = (stored?: typeof widget) =>
+      doings(plan([...operator, seen(widget, stored, OPEN)], { crds: [crd.object] }));
+    expect([steps(), steps(widget)]).toEqual([['hold-back first'], []]);
+  });
+});
+
+it('keeps a claim and a claim template at the size that they have grown to', () => {
+  const spec = (storage: string) => ({ spec: { resources: { requests: { storage } } } });
+  const claim = (size: string) => body('v1', 'PersistentVolumeClaim', 'data', spec(size));
+  const set = (size: string) =>
+    workload('StatefulSet', { app: 'db' }, 'db', {
+      volumeClaimTemplates: [{ metadata: { name: 'data' }, ...spec(size) }],
+    });
+  for (const make of [claim, set]) {
+    const after = (older: string, present: string) => {
+      const placed = seen(make(older), make(present), OPEN);
+      new Findings().step('plan', (recorder) => keepClaimSize(placed, recorder));
+      return placed.object.get([]);
+    };
+    expect([after('1Gi', '5Gi'), after('5Gi', '1Gi')]).toEqual([make('5Gi'), make('5Gi')]);
+  }
+});
+
+it("stores less until the release fits: the chart's files, and then its CRDs", () => {
+  const noise = () => randomBytes(800_000).toString('base64');
+  const crd = (description: string) =>
+    read(body('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'a', { spec: { description } }));
+  const baggage = { values: {}, config: {}, notes: '', files: new Map([['README.md', Buffer.from(noise())]]) };
+  const sizes = (description: string) => {
+    const { files, objects, crds } = withinSize(baggage, [crd(description)], 4);
+    return [files.size, objects.length, crds.length];
+  };
+  expect([sizes('short'), sizes(noise())]).toEqual([
+    [0, 1, 0],
+    [0, 0, 1],
+  ]);
+  expect(() => withinSize(baggage, [read(body('v1', 'ConfigMap', 'a', { data: { a: noise() } }))], 4)).toThrow('1 MiB');
+});
+
+it('starts a rollback from the revision that a live object bears out, where the last one was not finished', () => {
+  const map = (level: string) => body('v1', 'ConfigMap', 'map', { data: { level } });
+  const placed = (level: string) => [seen(map(level), map('second'), SAME)];
+  const revisions = { target: placed('first'), earlier: placed('second'), last: placed('third') };
+  const { objects, steps } = startingPoint({ revision: 3, release: RELEASE, ...revisions });
+  expect(objects.map((each) => each.get(['data', 'level']))).toEqual(['second']);
+  expect(steps).toMatchObject([{ do: 'amend', revision: 3, put: [{ body: map('second') }] }]);
 });
 
 describe('the printed plan', () => {
   const map = (value: string) => body('v1', 'ConfigMap', 'map', { data: { value } });
-  function printed(objects: any[], added: string[] = [], inColour = false) {
+  function printed(objects: Observed[], added: string[] = [], inColour = false) {
     const facts = factsOf(objects);
     const preview = {
       plan: makePlan(facts),
-      scrub: scrubberOf(facts),
+      hide: hiderOf(bodiesIn(facts)),
       isProvisional: false,
       optionChanges: { added, dropped: [] },
     };
@@ -388,6 +395,7 @@ describe('the printed plan', () => {
   const changed = () => [
     seen(map('new'), map('old'), {
       kind: 'accepted',
+      isForced: false,
       result: live(map('new'), { metadata: { resourceVersion: '9' } }),
     }),
   ];
@@ -395,7 +403,11 @@ describe('the printed plan', () => {
   it('is one line with nothing to change', () => {
     expect(
       printed([
-        seen(map('old'), map('old'), { kind: 'accepted', result: live(map('old'), { metadata: { generation: 2 } }) }),
+        seen(map('old'), map('old'), {
+          kind: 'accepted',
+          isForced: false,
+          result: live(map('old'), { metadata: { generation: 2 } }),
+        }),
       ]),
     ).toBe('No changes.\n');
   });

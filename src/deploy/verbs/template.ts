@@ -1,14 +1,14 @@
 // `template`, and --dry-run=client. Nothing is pinned or planned, since no live object is looked up.
-import { partition } from 'lodash-es';
+import { attempt, isError, partition } from 'lodash-es';
 import { givenIn } from '../../config/options.ts';
 import type { Context } from '../../engine/transform.ts';
 import { Failure } from '../../findings/failure.ts';
 import type { HelmCommandLine } from '../../helm/command-line.ts';
 import { withListsAsHelmSees } from '../../helm/lists.ts';
-import { standInChart } from '../../helm/stand-in.ts';
+import { standInChart, type OtherYaml } from '../../helm/stand-in.ts';
 import { REMOVED_APIS } from '../../kubernetes/removed-apis.ts';
 import { standaloneText } from '../../manifest/standalone.ts';
-import { isFromCrdsFolder, objectsIn, readStream } from '../../manifest/stream.ts';
+import { isFromCrdsFolder, NotAnObject, objectsIn, readStream, type Part } from '../../manifest/stream.ts';
 import { enforceStrict } from '../../pipeline/strict.ts';
 import { CHART_FLAGS, showDryRun } from '../execute/deliver.ts';
 import { findPlace, jobFor, startDeployRun } from '../job.ts';
@@ -38,7 +38,7 @@ export async function template(session: Session): Promise<void> {
     ...outcome,
     stderr: [outcome.status === 0 && report.trim(), outcome.stderr].filter(Boolean).join('\n'),
   });
-  const parts = readStream(withListsAsHelmSees(printed), "Helm's output");
+  const { parts, otherYaml } = readPrinted(printed);
   const [ofFolders, others] = partition(parts, ({ document }) => isFromCrdsFolder(document.source ?? ''));
   const folders = objectsIn(ofFolders).map((object) => ({ source: object.source ?? '', object }));
   const text = objectsIn(others)
@@ -64,11 +64,27 @@ export async function template(session: Session): Promise<void> {
     run.settings.crds === 'only'
       ? [[...shaped.fromFolders, ...shaped.objects], []]
       : [shaped.objects, shaped.fromFolders];
-  const name = objectsIn(parts)[0]?.source?.split('/')[0] ?? 'chart';
+  const name = (objectsIn(parts)[0] ?? otherYaml[0])?.source?.split('/')[0] ?? 'chart';
   const head = { metadata: { apiVersion: 'v2', name, version: '0.0.0' }, values: {}, files: new Map(), notes: '' };
-  const chart = session.scratch.writeFolder('chart', standInChart(head, templates, crds));
+  const chart = session.scratch.writeFolder('chart', standInChart(head, [...templates, ...otherYaml], crds));
   const last = line.without(CHART_FLAGS).as('template', [...line.operands.slice(0, -1), chart]);
   session.pass(await session.ask(last, { shares: ['stdout', 'stderr'] }));
+}
+
+/** Some charts render settings for other programs, which no fix touches. */
+function readPrinted(printed: string): { parts: Part[]; otherYaml: OtherYaml[] } {
+  const read = (text: string): Part[] => readStream(withListsAsHelmSees(text), "Helm's output");
+  const parts = attempt(read, printed);
+  if (!isError(parts)) return { parts, otherYaml: [] };
+  const [others, objects] = partition(
+    printed.split(/^(?=---\n# Source: )/m),
+    (text) => attempt(read, text) instanceof NotAnObject,
+  );
+  const otherYaml = others.map((text) => {
+    const [, source = '', yaml = ''] = /^---\n# Source: ([^\n]*)\n(.*)/s.exec(text) ?? [];
+    return { source, yaml };
+  });
+  return { parts: read(objects.join('')), otherYaml };
 }
 
 /** Like Helm, an upgrade still reads its release, and asks which APIs the cluster serves. */
