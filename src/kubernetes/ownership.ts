@@ -1,4 +1,5 @@
 // The marks by which Helm knows a release's objects.
+import { omit } from 'lodash-es';
 import type { Fields } from '../yaml/value.ts';
 import { MANAGED_BY, RELEASE_NAME, RELEASE_NAMESPACE } from './annotations.ts';
 import type { LiveObject } from './live-object.ts';
@@ -15,6 +16,14 @@ export function marksOf({ name, namespace }: ReleaseId): Fields {
       annotations: { [RELEASE_NAME]: name, [RELEASE_NAMESPACE]: namespace },
     },
   };
+}
+
+/** Helm puts the marks on what it sends, and not into the manifest that it stores. */
+export function withoutMarks(body: Fields): Fields {
+  const metadata = body.metadata as Record<string, Fields>;
+  const labels = omit(metadata.labels, MANAGED_BY);
+  const annotations = omit(metadata.annotations, [RELEASE_NAME, RELEASE_NAMESPACE]);
+  return { ...body, metadata: { ...metadata, labels, annotations } };
 }
 
 /** `shop in prod`, where a live object bears a release's name. */

@@ -1,6 +1,6 @@
 // helm fixup beside plain Helm on the same command: what it takes, what it prints, and what it expects Helm to send.
 import { gunzipSync } from 'node:zlib';
-import { cloneDeep, isEmpty, merge, omit } from 'lodash-es';
+import { cloneDeep, isEmpty, isEqual, merge, omit } from 'lodash-es';
 import { describe, expect, it } from 'vitest';
 import { marksOf } from '../../src/kubernetes/ownership.ts';
 import { clientPatch } from '../../src/plan/client-patch.ts';
@@ -87,10 +87,11 @@ describe.each(HELMS)('%s', (helm) => {
     const marked = (object: any) => merge(cloneDeep(object), marksOf({ name: 'patched', namespace: 'default' }));
     const shown = (object: any) =>
       omit(object, 'status', ['metadata.managedFields', 'metadata.resourceVersion'] as any);
-    const expected = new Map<string, unknown>();
+    const [expected, before] = [new Map<string, unknown>(), new Map<string, unknown>()];
     for (const [stored, , next] of CHANGES) {
-      const versions = { stored: marked(stored ?? next), wanted: marked(next), live: await user.live(nameOf(next)) };
+      const versions = { stored: stored ?? marked(next), wanted: marked(next), live: await user.live(nameOf(next)) };
       const { type, body } = clientPatch(next, versions);
+      before.set(nameOf(next), [type, shown(versions.live)]);
       if (isEmpty(body)) continue;
       const dryRun = [
         'patch',
@@ -120,7 +121,9 @@ describe.each(HELMS)('%s', (helm) => {
     const sent = new Map<string, unknown>();
     for (const [name, type] of types) sent.set(name, [type, shown(await user.live(name))]);
     expect(sent).toEqual(expected);
-    expect(announced.sort()).toEqual([...sent.keys()].sort());
+    expect(announced.sort()).toEqual(
+      [...sent.keys()].filter((name) => !isEqual(sent.get(name), before.get(name))).sort(),
+    );
   });
 
   it('prints what Helm prints for a dry run of a rollback, an uninstall, and an install of a name in use', async () => {
@@ -136,10 +139,13 @@ describe.each(HELMS)('%s', (helm) => {
   });
 
   it('looks nothing up under --dry-run=client', async () => {
-    const chart = chartOf([
-      `apiVersion: v1\nkind: Secret\nmetadata: { name: drawn }\nstringData:\n  password: p{{ randAlphaNum 20 }}\n`,
-      configMap({ name: 'found' }, { found: 'is {{ len (lookup `v1` `Secret` `default` `drawn`) }}' }),
-    ]);
+    const chart = folderWith({
+      'Chart.yaml': 'apiVersion: v2\nname: app\nversion: 1.0.0\n',
+      'templates/drawn.yaml': JSON.stringify(
+        make('v1', 'Secret', 'drawn', { stringData: { password: '{{ randAlphaNum 20 }}' } }),
+      ),
+      'templates/NOTES.txt': 'What is found is {{ len (lookup "v1" "Secret" "default" "drawn") }}.',
+    });
     await fixup('install', 'drawn', chart);
     const { password } = (await cluster.user.live('secret/drawn')).data;
     const { stdout } = await fixup('upgrade', 'drawn', chart, '--dry-run=client');

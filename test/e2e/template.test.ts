@@ -33,7 +33,7 @@ describe.each(HELMS)('%s', (helm) => {
   });
 
   it('prints YAML that is no Kubernetes object as Helm does', async () => {
-    const args = ['template', 'app', chartOf([named('plain'), 'level: {{ "{{ a }}" | quote }}\n', 'kind: Settings\n'])];
+    const args = ['template', 'app', chartOf([named('plain'), 'level: "{{ a }}"\n', 'kind: Settings\n'])];
     const { stdout } = await ok(user.helm(...args));
     expect(stdout).toContain('level: "{{ a }}"');
     expect(read((await ok(user.run('helm-fixup', args))).stdout)).toEqual(read(stdout));

@@ -192,10 +192,12 @@ describe.each(HELMS)('%s', (helm) => {
 
   it('keeps a drawn password wherever it stands, until the user gives one or asks for a new one', async () => {
     const release = await Scenario.create(cluster, 'passwords');
-    const web = workload('Deployment', 'web', { replicas: 1, container: { envFrom: [{ secretRef: { name: 'db' } }] } });
+    const envFrom = ['db', 'client'].map((name) => ({ secretRef: { name } }));
+    const web = workload('Deployment', 'web', { replicas: 1, container: { envFrom } });
     web.spec.template.metadata.annotations = { 'checksum/secret': 'SUM' };
     const sum = '{{ include (print $.Template.BasePath "/0.yaml") . | sha256sum }}';
-    const app = chart([PASSWORDS, JSON.stringify(web).replace('SUM', sum)]);
+    const withWeb = (secrets: string) => chart([secrets, JSON.stringify(web).replace('SUM', sum)]);
+    const app = withWeb(PASSWORDS);
     const generation = async () => (await release.get('Deployment', 'web')).metadata.generation;
     await release.install(app, '--set=host=one');
     const [db, client] = [await release.data('db'), await release.data('client')];
@@ -214,16 +216,18 @@ describe.each(HELMS)('%s', (helm) => {
     expect(certified).toMatchObject({ cookie: client.cookie, settings: expect.stringContaining(drawn.password!) });
 
     await ok(release.fixup('upgrade', app, '--set=host=two,tls=true,password=given'));
-    const [given, renewed] = [await release.data('db'), await release.data('client')];
+    const [given, later] = [await release.data('db'), await release.data('client')];
     expect([given.password, given.own, compareSync('given', given.htpasswd!.slice(4))]).toEqual([
       'given',
       db.own,
       true,
     ]);
-    for (const key of ['tls.crt', 'tls.key']) expect(renewed[key]).not.toBe(certified[key]);
+    for (const key of ['tls.crt', 'tls.key']) expect(later[key]).toBe(certified[key]);
 
-    const renamed = chart([PASSWORDS.replace('cookie:', 'session:')]);
-    expect(await release.refused('upgrade', renamed, '--set=host=two')).toContain('--recreate Secret/client');
+    const renamed = withWeb(PASSWORDS.replace('cookie:', 'session:'));
+    expect(await release.refused('upgrade', renamed, '--set=host=two,tls=true,password=given')).toContain(
+      '--recreate Secret/client',
+    );
   });
 
   it('adopts what the release made from crds/ or as a hook, keeps what becomes a hook, and refuses a stranger', async () => {

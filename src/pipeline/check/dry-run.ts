@@ -3,6 +3,7 @@ import { cloneDeep, get, isEmpty, isEqual, merge, partition, unset } from 'lodas
 import { ClusterFailure } from '../../cluster/client.ts';
 import type { Cluster } from '../../cluster/objects.ts';
 import { HELM_MANAGER, type Cause, type LiveObject } from '../../kubernetes/live-object.ts';
+import { withoutMarks } from '../../kubernetes/ownership.ts';
 import { asStored, clientPatch, covers } from '../../plan/client-patch.ts';
 import { managerOf } from '../../plan/cures/objections.ts';
 import { isOwnWrite } from '../../plan/cures/own-conflicts.ts';
@@ -54,10 +55,11 @@ export function tryCreating(
 }
 
 async function tryUpdating(subject: Subject, live: LiveObject, method: Method, cluster: Cluster): Promise<Answer> {
-  const { id, wanted, stored = wanted } = subject;
+  const { id, wanted } = subject;
   if (method.replaces) return tryReplacing(subject, live, cluster);
   if (!method.isServerSide) {
     // Of an object that it adopts, Helm takes the new manifest for the stored one too.
+    const stored = subject.stored ? withoutMarks(subject.stored) : wanted;
     const { type, body } = clientPatch(id, { stored, wanted, live }, method.mergesCustomKinds);
     return isEmpty(body) ? { kind: 'same' } : answerTo(cluster.patch(id, type, body, AS_HELM), 'patch', id, cluster);
   }
