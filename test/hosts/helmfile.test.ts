@@ -12,7 +12,11 @@ import { binding, chart, workload } from './plan-scenario.ts';
 
 const version = (n: number) =>
   chart(
-    [workload('Deployment', 'web', { labels: { app: `web-${n}` }, image: `app:${n}` }), binding('reader', `role-${n}`)],
+    [
+      workload('Deployment', 'web', { labels: { app: `web-${n}` }, image: `app:${n}` }),
+      workload('Deployment', 'api', { labels: { app: 'api', [`since-${n}`]: 'x' } }),
+      binding('reader', `role-${n}`),
+    ],
     {
       'Chart.yaml': `apiVersion: v2\nname: app\nversion: ${n}.0.0\n`,
     },
@@ -60,6 +64,8 @@ describe.each(HELMS)('%s', (helm) => {
     const { stderr: log } = await ok(helmfile(second, 'sync', '--skip-deps'));
     for (const namespace of namespaces) expect(log).toContain(`helm-fixup: RoleBinding ${namespace}/reader`);
     for (const { roleRef } of await live('rolebinding/reader')) expect(roleRef.name).toBe('role-2');
+    for (const { spec } of await live('deployment/api'))
+      expect(spec.selector.matchLabels).toEqual({ app: 'api', 'since-2': 'x' });
     for (const { metadata, spec } of await live('deployment/web')) {
       expect([spec.selector.matchLabels, spec.template.spec.containers[0].image]).toEqual([{ app: 'web-1' }, 'app:2']);
       // The file has all the options, so one that leaves it is not remembered.

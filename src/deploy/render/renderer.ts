@@ -119,7 +119,7 @@ function renderedOf(json: string): Rendered {
   return {
     release: name,
     text: withListsAsHelmSees(
-      manifest + hooks.map((hook) => `---\n# Source: ${hook.path}\n${hook.manifest}\n`).join(''),
+      manifest + hooks.map((hook) => `---\n# Source: ${hook.path}\n${hook.manifest.replace(/\n?$/, '\n')}`).join(''),
     ),
     chart: {
       metadata: chart.metadata as ChartHead['metadata'],
