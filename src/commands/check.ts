@@ -1,5 +1,6 @@
 import type { Finding } from '../findings/finding.ts';
 import { formatCheck } from '../output/check.ts';
+import { addChecksumsIfAsked } from '../pipeline/checksums.ts';
 import { transformInput, warnIfEmpty } from '../pipeline/context.ts';
 import { startRun } from '../pipeline/start.ts';
 import { flagsBut, type Command } from './command.ts';
@@ -20,6 +21,7 @@ Examples:
     const run = await startRun(invocation, invocation.layers(), { kind: 'person' });
     const { findings, settings, options } = run;
     const transformed = await transformInput(invocation.readStdin(), run);
+    addChecksumsIfAsked(transformed.objects, run);
     findings.step('read', (recorder) => warnIfEmpty(transformed.input, recorder));
     findings.step('deliver', () => {
       invocation.report();

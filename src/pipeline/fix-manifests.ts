@@ -1,12 +1,11 @@
 // From a render to the manifests that the host is to get. The filter and `helm fixup` both come through here.
 import type { Context, Transformed } from '../engine/transform.ts';
 import { Findings } from '../findings/recorder.ts';
-import { ADD_CHECKSUMS, addChecksums } from '../fixes/customise/add-checksums.ts';
-import { resourcesOver } from '../fixes/resource.ts';
 import { rewritten, type Manifests } from '../manifest/manifests.ts';
 import type { KubeObject } from '../manifest/object.ts';
 import { withRecord } from '../remember/attach.ts';
 import { chain } from './chain.ts';
+import { addChecksumsIfAsked } from './checksums.ts';
 import { transformInput } from './context.ts';
 import { prepareCrdFiles } from './crds.ts';
 import type { AskHooks } from './guard/hooks.ts';
@@ -51,14 +50,12 @@ export async function fixManifests(input: Buffer, run: Run, { known = {}, findHo
       })
     : NOTHING_PINNED;
 
-  const { checksums } = run.settings;
-  if (checksums)
-    findings.step(ADD_CHECKSUMS, (recorder) => addChecksums(resourcesOver(objects, recorder), run.namespace.name));
+  addChecksumsIfAsked(objects, run);
 
   const appliedApart = new Set(run.settings.crds === 'apply' ? crds.map(({ id }) => id.name) : []);
   const marking = { input: transformed.input, scopes, before: known.stored, appliedApart };
   const marked = await findings.step('protect-data', (recorder) =>
-    withKeptMarks(host || checksums ? rewritten(chained) : chained, marking, run, recorder),
+    withKeptMarks(host || run.settings.checksums ? rewritten(chained) : chained, marking, run, recorder),
   );
   const recorded = findings.step('remember', (recorder) => withRecord(marked, run, recorder));
   return { ...recorded, ...pinned, transformed, appliedApart, writeFiles, host };

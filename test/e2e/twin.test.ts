@@ -147,7 +147,9 @@ describe.each(HELMS)('%s', (helm) => {
     ];
     await ok(user.helm(...line('plain', [...templates, added])));
     const plain = await liveSamples(user, 'plain');
-    expect(Object.keys(plain.scalars.spec).length).toBe(701);
+    // Helm 3 upgrades by a merge patch, which takes out each key whose value is null.
+    if (verb === 'install' || helm === 'helm4') expect(Object.keys(plain.scalars.spec).length).toBe(701);
+    else expect(plain.scalars.spec.last).toBe(1);
 
     const folder = folderWith({
       added: added.replaceAll('<no value>', ''),

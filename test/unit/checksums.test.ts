@@ -40,3 +40,10 @@ it('the digest is of what --then prints', async () => {
     await checksumOf('stringData: {user: ann, password: two}'),
   );
 });
+
+it('check shows it', async () => {
+  const secret = `apiVersion: v1\nkind: Secret\nmetadata: {name: db}\n${BASE}\n`;
+  const { stdout } = await fixup(['check', '-n', 'shop', '--checksums', '--diff'], secret + READER);
+  expect(stdout).toContain('[add-checksums]');
+  expect(stdout).toMatch(new RegExp(`^\\+.*${await checksumOf(BASE)}`, 'm'));
+});
