@@ -60,6 +60,7 @@ function listPatch(name: string, stored: Value[], wanted: Value[], live: Value[]
       stored.filter((each) => !wanted.includes(each)),
     ];
     return {
+      ...(added.length + gone.length > 0 && wanted.length > 0 && { [`$setElementOrder/${name}`]: wanted }),
       ...(added.length > 0 && { [name]: added }),
       ...(gone.length > 0 && { [`$deleteFromPrimitiveList/${name}`]: gone }),
     };

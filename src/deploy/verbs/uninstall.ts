@@ -50,7 +50,7 @@ export async function uninstallOne(line: HelmCommandLine, run: Run, job: Job, is
     optionChanges: { added: [], dropped: [] },
     announce: () => run.messages.warned(run.findings),
     showDryRun: () => session.invocation.print(rehearsal),
-    async runHelm() {
+    async runHelm(): Promise<void> {
       run.messages.endProgress();
       await job.lock.assertFree();
       const { status } = await explaining(line, last ? [...last.objects, ...last.hooks] : [], job, () =>

@@ -2,7 +2,7 @@
 import { cloneDeep, get, isEmpty, isEqual, merge, partition, unset } from 'lodash-es';
 import { ClusterFailure } from '../../cluster/client.ts';
 import type { Cluster } from '../../cluster/objects.ts';
-import { HELM_MANAGER, type Cause, type LiveObject } from '../../kubernetes/live-object.ts';
+import { HELM_MANAGER, type LiveObject } from '../../kubernetes/live-object.ts';
 import { withoutMarks } from '../../kubernetes/ownership.ts';
 import { asStored, clientPatch, covers } from '../../plan/client-patch.ts';
 import { managerOf } from '../../plan/cures/objections.ts';
