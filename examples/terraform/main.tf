@@ -1,4 +1,4 @@
-# For provider 2.x, write "kubernetes {" and "postrender {", with no equals sign.
+# For provider 2.x, write "kubernetes {", "exec {" and "postrender {", with no equals sign.
 terraform {
   required_providers {
     helm = {
@@ -11,13 +11,34 @@ terraform {
 provider "helm" {
   kubernetes = {
     host                   = var.host
-    token                  = var.token
     cluster_ca_certificate = var.cluster_ca_certificate
+    exec = {
+      api_version = "client.authentication.k8s.io/v1"
+      command     = var.sign_in.command
+      args        = var.sign_in.args
+    }
   }
 }
 
+# The provider tells a post-renderer neither the cluster, the namespace nor the release, so args must.
+# This is the provider's own cluster once more. It holds no credential, since args show in the plan.
+locals {
+  cluster = ["--kube-context", "this", "--kubeconfig", yamlencode({
+    contexts = [{ name = "this", context = { cluster = "this", user = "this" } }]
+    clusters = [{ name = "this", cluster = {
+      server                     = var.host
+      certificate-authority-data = base64encode(var.cluster_ca_certificate)
+    } }]
+    users = [{ name = "this", user = { exec = {
+      apiVersion      = "client.authentication.k8s.io/v1"
+      command         = var.sign_in.command
+      args            = var.sign_in.args
+      interactiveMode = "Never"
+    } } }]
+  })]
+}
+
 # A chart that leaves out its namespace, and has no values for what we want to change.
-# The provider does not tell a post-renderer the namespace, so args must.
 # The options are inline, so a change to one shows in the plan. A change to a file that they name would not.
 resource "helm_release" "shop" {
   name             = "shop"
@@ -28,8 +49,9 @@ resource "helm_release" "shop" {
 
   postrender = {
     binary_path = var.helm_fixup
-    args = [
+    args = concat(local.cluster, [
       "--namespace", var.namespace,
+      "--release", "shop",
       "--registry", "mirror.example",
       "--label", "team=shop",
       "--pod-defaults", yamlencode({ nodeSelector = { "kubernetes.io/os" = "linux" } }),
@@ -39,12 +61,11 @@ resource "helm_release" "shop" {
         metadata   = { name = "shop-web" }
         spec       = { replicas = var.replicas }
       }),
-    ]
+    ])
   }
 }
 
 # A chart that hard-codes its namespace and makes it, installed into one that exists already.
-# --no-guard is right only because this release has had these options since its first install.
 resource "helm_release" "catalog" {
   name      = "catalog"
   chart     = "${path.module}/../charts/catalog"
@@ -53,11 +74,13 @@ resource "helm_release" "catalog" {
 
   postrender = {
     binary_path = var.helm_fixup
-    args        = ["--namespace", var.existing_namespace, "--move", "catalog-system", "--drop-namespace", "--no-guard"]
+    args = concat(local.cluster, [
+      "--namespace", var.existing_namespace, "--release", "catalog", "--move", "catalog-system", "--drop-namespace",
+    ])
   }
 }
 
-# One chart as two releases, which needs no kubeconfig: first its CRDs, marked so that a destroy leaves them...
+# One chart as two releases: first its CRDs, marked so that a destroy leaves them...
 resource "helm_release" "queue_crds" {
   name             = "queue-crds"
   chart            = "${path.module}/../charts/queue-operator"
@@ -66,11 +89,11 @@ resource "helm_release" "queue_crds" {
 
   postrender = {
     binary_path = var.helm_fixup
-    args        = ["--namespace", var.namespace, "--crds", "only"]
+    args        = concat(local.cluster, ["--namespace", var.namespace, "--release", "queue-crds", "--crds", "only"])
   }
 }
 
-# ...then the rest. --no-guard is right only because this release has never held the CRDs.
+# ...then the rest.
 resource "helm_release" "queue" {
   name       = "queue"
   chart      = helm_release.queue_crds.chart
@@ -80,6 +103,6 @@ resource "helm_release" "queue" {
 
   postrender = {
     binary_path = var.helm_fixup
-    args        = ["--namespace", var.namespace, "--crds", "omit", "--no-guard"]
+    args        = concat(local.cluster, ["--namespace", var.namespace, "--release", "queue", "--crds", "omit"])
   }
 }

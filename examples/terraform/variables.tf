@@ -3,10 +3,9 @@ variable "host" {
   type        = string
 }
 
-variable "token" {
-  description = "A bearer token for it"
-  type        = string
-  sensitive   = true
+variable "sign_in" {
+  description = "The credential plugin for it, such as aws with the args eks get-token --cluster-name NAME"
+  type        = object({ command = string, args = list(string) })
 }
 
 variable "cluster_ca_certificate" {

@@ -1,17 +1,11 @@
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { TOKENS } from '../../scripts/support/api-server.ts';
-import { tool } from '../../scripts/support/tools.ts';
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
 import { claim, configMap, crd } from '../support/objects.ts';
 import { useCluster } from '../support/sandbox.ts';
-
-type Provider = '2.17' | '3.0.1' | '3.1.2';
-type Cli = keyof typeof REGISTRIES;
-
-const REGISTRIES = { tofu: 'registry.opentofu.org', terraform: 'registry.terraform.io' };
+import { initialised, terraformRelease, type Provider } from '../support/terraform.ts';
 
 /** A copy of the examples, and in it the module's folder. Provider 2 takes blocks where 3 takes objects. */
 function exampleModule(version: Provider) {
@@ -19,77 +13,17 @@ function exampleModule(version: Provider) {
   cpSync(example(''), copy, { recursive: true });
   const folder = join(copy, 'terraform');
   if (version !== '2.17') return folder;
-  const inBlocks = textOf(folder, 'main.tf').replace(/\b(kubernetes|postrender) = \{/g, '$1 {');
+  const inBlocks = textOf(folder, 'main.tf').replace(/^( +)(kubernetes|exec|postrender) = \{/gm, '$1$2 {');
   return folderWith({ 'main.tf': inBlocks.replace('"~> 3.0"', '"~> 2.17"') }, folder);
 }
 
 describe('the Helm provider', () => {
   const cluster = useCluster('helm3');
 
-  /** The provider gets the cluster by host and token. The kubeconfig that it inherits does not exist. */
-  async function initialised(cli: Cli, version: Provider, cwd: string, variables: object = {}) {
-    const mirror = join(folderWith(), 'mirror');
-    const [host] = readdirSync(tool(`provider-${version}`));
-    cpSync(join(tool(`provider-${version}`), host), join(mirror, REGISTRIES[cli]), {
-      recursive: true,
-      dereference: true,
-    });
-    const settings = folderWith({
-      rc: `provider_installation {\n  filesystem_mirror { path = ${JSON.stringify(mirror)} }\n}\n`,
-    });
-    const env = {
-      KUBECONFIG: join(settings, 'absent'),
-      TF_CLI_CONFIG_FILE: join(settings, 'rc'),
-      TF_CLI_ARGS: '-no-color',
-      TF_INPUT: '0',
-      CHECKPOINT_DISABLE: '1',
-      TF_VAR_host: cluster.server.url,
-      TF_VAR_token: TOKENS.admin,
-      TF_VAR_cluster_ca_certificate: textOf(cluster.server.caFile),
-      TF_VAR_existing_namespace: 'theirs',
-      ...variables,
-    };
-    const run = async (...args: string[]) => {
-      const result = await cluster.user.run(tool(cli), args, { cwd, env });
-      return { ...result, stderr: result.stderr.replace(/\s+/g, ' ') };
-    };
-    await ok(run('init'));
-    return run;
-  }
-
   /** Gives a function that applies one release under OpenTofu, with our arguments or without us. */
-  async function releaseOf(version: '3.0.1' | '3.1.2', name: string, manifests: string[]) {
-    const chart = chartOf(manifests);
-    const module = (args?: string[]) => ({
-      'main.tf.json': JSON.stringify({
-        terraform: { required_providers: { helm: { source: 'hashicorp/helm', version } } },
-        provider: {
-          helm: {
-            kubernetes: {
-              host: '${var.host}',
-              token: '${var.token}',
-              cluster_ca_certificate: '${var.cluster_ca_certificate}',
-            },
-          },
-        },
-        resource: {
-          helm_release: {
-            it: {
-              name,
-              chart,
-              namespace: name,
-              create_namespace: true,
-              wait: false,
-              postrender: args && { binary_path: 'helm-fixup', args },
-            },
-          },
-        },
-      }),
-      'variables.tf': textOf(example('terraform/variables.tf')),
-    });
-    const folder = folderWith(module());
-    const tofu = await initialised('tofu', version, folder);
-    return (args?: string[]) => (folderWith(module(args), folder), tofu('apply', '-auto-approve'));
+  async function releaseOf(version: Provider, name: string, manifests: string[]) {
+    const [chart, apply] = [chartOf(manifests), await terraformRelease(cluster, version, name, name)];
+    return (args?: string[]) => apply(chart, args);
   }
 
   it('3.0.1 strays without us, and not with us', async () => {
@@ -167,7 +101,7 @@ describe('the Helm provider', () => {
       // The last run has left it, as it should.
       await user.kubectl(['delete', 'crd/queues.queue.example', '--ignore-not-found']);
       const folder = exampleModule(version);
-      const run = await initialised(cli, version, folder, {
+      const run = await initialised(cluster, cli, version, folder, {
         TF_VAR_namespace: ours,
         TF_VAR_existing_namespace: theirs,
       });

@@ -82,6 +82,12 @@ export const claimTemplate = (name: string, size?: string, storageClass?: string
   spec: claimSpec(size, storageClass),
 });
 
+/** A storage class whose claims can be enlarged. It has the name of the release's namespace. */
+export const GROWING_CLASS = make('StorageClass', '{{ .Release.Namespace }}', {
+  provisioner: 'example.invalid/disk',
+  allowVolumeExpansion: true,
+});
+
 export const job = (name: string, image: string, annotations?: object) =>
   make('Job', name, {
     metadata: { annotations },

@@ -1,108 +1,107 @@
-// A chart changes at random, and a hook fails in some runs. PROPERTY_SEED and PROPERTY_RUNS choose other and more runs.
+// Changes a chart at random. Each upgrade must end right or be refused whole, and no Service or policy may lose its pods.
 import { createHash } from 'node:crypto';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { HELMS, useLiveCluster } from '../support/sandbox.ts';
-import { chart, claimTemplate, hook, job, make, Scenario, service, workload } from './plan-scenario.ts';
+import { chart, claimTemplate, GATE, GROWING_CLASS, make, Scenario, service, workload } from './plan-scenario.ts';
+import { watchSelections } from './selections.ts';
 
-const KINDS = { web: 'Deployment', agent: 'DaemonSet', db: 'StatefulSet' };
-type Specs = Record<keyof typeof KINDS, any>;
+const RUNS = Number(process.env.UPGRADE_RUNS ?? 4);
+const SEED = Number(process.env.UPGRADE_SEED ?? 1);
 
-const secret = (host: string) => `
-{{- $password := randAlphaNum 20 }}
-apiVersion: v1
-kind: Secret
-metadata: { name: login }
-stringData:
-  password: {{ quote $password }}
-  url: postgres://app:{{ $password }}@${host}/app
-  digest: {{ sha256sum $password | quote }}
-`;
+const LABELS: Record<string, (name: string) => Record<string, string>> = {
+  same: (app) => ({ app }),
+  added: (app) => ({ app, tier: 'main' }),
+  renamed: (name) => ({ name }),
+  revalued: (app) => ({ app: `${app}-v2` }),
+};
 
-const workloadsOf = (specs: Specs) =>
-  Object.entries(KINDS).map(([name, kind]) => workload(kind, name, specs[name as keyof Specs]));
+const DERIVED: Record<string, string> = {
+  nothing: '',
+  url: 'url: "pg://app:{{ $password }}@db"',
+  digest: 'digest: {{ sha256sum $password }}',
+  salted: 'salted: {{ print $password "app" | sha256sum }}',
+};
 
-function chartOf(specs: Specs, host: string, hookFails: boolean) {
-  const selecting = workloadsOf(specs).flatMap(({ metadata: { name }, spec: { selector } }) => [
-    service(name, { selector: selector.matchLabels }),
-    make('NetworkPolicy', name, { spec: { podSelector: { matchLabels: selector.matchLabels } } }),
+const FIRST = { web: 'same', db: 'same', size: '1Gi', claimLabel: 'a', length: 16, derived: 'nothing', image: 'app:1' };
+const CHANGE = fc.record({
+  web: fc.constantFrom(...Object.keys(LABELS)),
+  db: fc.constantFrom(...Object.keys(LABELS)),
+  size: fc.constantFrom('1Gi', '1Gi', '1Gi', '2Gi', '2Gi', '500Mi'),
+  claimLabel: fc.constantFrom('a', 'b'),
+  length: fc.constantFrom(16, 16, 16, 16, 16, 24),
+  derived: fc.constantFrom('nothing', 'url', 'url', 'digest', 'digest', 'salted'),
+  image: fc.constant('app:2'),
+  failsHook: fc.boolean(),
+});
+
+function chartOf({ size, claimLabel, length, derived, image, ...labelling }: typeof FIRST) {
+  const [web, db] = [LABELS[labelling.web]!('web'), LABELS[labelling.db]!('db')];
+  const claim = {
+    ...claimTemplate('data', size, '{{ .Release.Namespace }}'),
+    metadata: { name: 'data', labels: { chart: claimLabel } },
+  };
+  const container = { envFrom: [{ secretRef: { name: 'auth' } }] };
+  return chart([
+    workload('Deployment', 'web', { image, labels: web }),
+    workload('StatefulSet', 'db', { image, labels: db, container, volumeClaimTemplates: [claim] }),
+    ...Object.entries({ web, db }).flatMap(([name, labels]) => [
+      service(name, { selector: labels }),
+      {
+        apiVersion: 'networking.k8s.io/v1',
+        kind: 'NetworkPolicy',
+        metadata: { name },
+        spec: { podSelector: { matchLabels: labels } },
+      },
+    ]),
+    `{{ $password := randAlphaNum ${length} }}\napiVersion: v1\nkind: Secret\nmetadata: {name: auth}\nstringData:\n  password: "{{ $password }}"\n  ${DERIVED[derived]}\n`,
+    GATE,
+    GROWING_CLASS,
   ]);
-  const gate = hookFails ? [job('gate', 'failing', hook('pre-upgrade').annotations)] : [];
-  return chart([...workloadsOf(specs), ...selecting, secret(host), ...gate]);
 }
+
+const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
 describe.each(HELMS)('%s', (helm) => {
   const cluster = useLiveCluster(helm);
+  const changes = fc.sample(CHANGE, { seed: SEED + HELMS.indexOf(helm), numRuns: RUNS, unbiased: true });
 
-  it('ends each run right or refuses it whole, and no Service or policy ever misses a pod', async () => {
-    let seed = Number(process.env.PROPERTY_SEED ?? HELMS.indexOf(helm) + 1);
-    const oneOf = <T>(...choices: T[]) => choices[(seed = (seed * 48271) % 2147483647) % choices.length]!;
-    const release = await Scenario.create(cluster, 'random');
-    const growing = `${release.namespace}-growing`;
-    await release.create(
-      make('StorageClass', growing, { provisioner: 'example.invalid/disk', allowVolumeExpansion: true }),
-    );
-    const templates = (size: string, ...names: string[]) => ({
-      volumeClaimTemplates: names.map((name) => claimTemplate(name, size, growing)),
-    });
-    const changeOf = (name: keyof Specs) => {
-      const labels = { [oneOf('app', 'name')]: name, ...oneOf({}, { version: oneOf('a', 'b') }) };
-      const exists = { matchLabels: labels, matchExpressions: [{ key: 'of', operator: 'Exists' }] };
-      const own: object[] = {
-        web: [{ replicas: oneOf(1, 2, 3, -1) }, { strategy: { type: oneOf('Recreate', 'RollingUpdate') } }],
-        agent: [{ revisionHistoryLimit: oneOf(1, 2) }],
-        db: [
-          { serviceName: oneOf('a', 'b'), podManagementPolicy: oneOf('Parallel', 'OrderedReady') },
-          templates(oneOf('1Gi', '2Gi', '3Gi'), ...oneOf(['data'], ['data'], ['data'], ['data', 'wal'])),
-        ],
-      }[name];
-      return {
-        ...oneOf({}, { labels, selector: oneOf(undefined, exists) }),
-        ...oneOf(...own),
-        image: oneOf('app:1', 'app:2'),
-      };
-    };
-    const images = async () =>
-      (await release.list('Pod')).flatMap(({ metadata, spec }) =>
-        metadata.labels.of ? `${metadata.name} ${spec.containers[0].image}` : [],
-      );
-    const retention = { persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } };
-    let specs: Specs = { web: {}, agent: {}, db: { ...retention, ...templates('1Gi', 'data') } };
-    await release.install(chartOf(specs, 'one', false));
-    const [{ password }, claims] = [await release.data('login'), await release.claims()];
-    const missed = await release.watchSelectors();
+  it.each(changes.map((change, run) => ({ ...change, way: run % 3 === 2 ? 'post-renderer' : 'helm fixup' })))(
+    '%j',
+    async ({ failsHook, way, ...change }) => {
+      const release = await Scenario.create(cluster, 'random');
+      await release.install(chartOf(FIRST));
+      const [state, claims, { password }] = [await release.state(), await release.claims(), await release.data('auth')];
+      const [selections, next] = [await watchSelections(release), chartOf(change)];
+      const upgrade = () =>
+        way === 'helm fixup' ? release.fixup('upgrade', next) : release.user.fixed(release.args('upgrade', next));
 
-    const outcomes: string[] = [];
-    for (let round = 0; round < Number(process.env.PROPERTY_RUNS ?? 7); round++) {
-      const changed = (name: keyof Specs) => ({ ...specs[name], ...changeOf(name) });
-      const next = { web: changed('web'), agent: changed('agent'), db: changed('db') };
-      const [host, hookFails] = [oneOf('one', 'two'), round % 3 === 1];
-      const [state, running] = [await release.state(), await images()];
-      const { status, stderr } = await release.fixup('upgrade', chartOf(next, host, hookFails));
-      const story = `${JSON.stringify([specs, next])}\n${stderr}`;
-      await release.settled();
-      const outcome = status === 0 ? 'upgraded' : stderr.includes('refused:') ? 'refused' : 'failed';
-      outcomes.push(outcome);
-      if (outcome === 'refused') expect(await release.state(), story).toEqual(state);
-      else expect(outcome, story).toBe(hookFails ? 'failed' : 'upgraded');
-      if (outcome === 'failed') expect(await images(), story).toEqual(running);
-      if (outcome === 'upgraded') {
-        for (const { kind, metadata, spec } of JSON.parse(JSON.stringify(workloadsOf((specs = next))))) {
-          const live = (await release.get(kind, metadata.name)).spec;
-          const { selector, template, ...rest } = spec;
-          expect(live, story).toMatchObject({ ...rest, template: { spec: template.spec } });
-          const isPinned = stderr.includes(`${kind} ${release.namespace}/${metadata.name}: keeps its selector`);
-          if (!isPinned)
-            expect([live.selector, live.template.metadata.labels], story).toEqual([selector, template.metadata.labels]);
-        }
-        const digest = createHash('sha256').update(password!).digest('hex');
-        expect(await release.data('login')).toEqual({
-          password,
-          digest,
-          url: `postgres://app:${password}@${host}/app`,
-        });
+      if (failsHook) {
+        await release.create(make('ConfigMap', 'closed'));
+        expect((await upgrade()).status).toBe(1);
+        await release.settled();
+        await release.delete('ConfigMap', 'closed');
       }
-      expect([await release.claims(), missed()], story).toEqual([claims, []]);
-    }
-    expect(outcomes.filter((each) => each === 'upgraded').length, outcomes.join()).toBeGreaterThan(1);
-  });
+      const { status, stderr } = await upgrade();
+      await release.settled();
+      expect([selections.losses(), await release.claims()], stderr).toEqual([[], claims]);
+
+      const isUnsafe = change.length !== FIRST.length || change.derived === 'salted' || change.size === '500Mi';
+      if (isUnsafe || (way === 'post-renderer' && change.size !== FIRST.size)) {
+        expect([status, stderr]).toEqual([1, expect.stringContaining('refused:')]);
+        expect(await release.state()).toEqual(state);
+        return;
+      }
+      expect(status, stderr).toBe(0);
+      const derived = { url: { url: `pg://app:${password}@db` }, digest: { digest: sha256(password!) } }[
+        change.derived
+      ];
+      expect(await release.data('auth')).toEqual({ password, ...derived });
+      expect((await release.get('PersistentVolumeClaim', 'data-db-1')).spec.resources.requests.storage).toBe(
+        change.size,
+      );
+      for (const { metadata, spec } of await release.list('Pod'))
+        if (metadata.labels.of) expect(spec.containers[0].image).toBe('app:2');
+    },
+  );
 });

@@ -8,6 +8,7 @@ import { definedKind } from '../../kubernetes/crd.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
 import { eventsOf, listIn } from '../../manifest/hooks.ts';
 import type { KubeObject } from '../../manifest/object.ts';
+import { meetsLeftover } from '../../plan/cures/leftover-hooks.ts';
 import type { Stop } from '../../plan/stops.ts';
 import type { Revision } from '../../release/history.ts';
 import { destinationOf } from '../destination.ts';
@@ -28,10 +29,10 @@ export async function checkUpgrade(fixed: Fixed, host: Host, base: Revision, run
 
   let [hooks, stops]: [readonly KubeObject[], Stop[]] = [sentHooks, await stopsWith(sentHooks)];
   const hidesHooks = helm?.major === 3 || run.caller.kind === 'provider';
-  if (hidesHooks && (stops.length > 0 || leaving.length > 0)) {
+  if (hidesHooks && (stops.length > 0 || leaving.length > 0 || base.hooks.some(meetsLeftover))) {
     const unseen = (await host.renderAgain?.())?.unseenHooks;
     // With no way to see the next hooks, the installed ones tell best what a hook will cure.
-    const judged = stops.length > 0 ? await stopsWith(unseen ?? base.hooks) : [];
+    const judged = unseen?.length || stops.length > 0 ? await stopsWith(unseen ?? base.hooks) : [];
     [hooks, stops] = [unseen ?? [], unseen ? judged : judged.filter(({ id }) => staying.has(objectKey(id)))];
   }
   const gone = new Set(helm?.commandLine.isOn('no-hooks') ? [] : leaving.map(keyOf));
