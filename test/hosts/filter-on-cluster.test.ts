@@ -10,6 +10,7 @@ import {
   chart,
   claimTemplate,
   GATE,
+  GROWING_CLASS,
   isWrite,
   job,
   make,
