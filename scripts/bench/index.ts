@@ -9,7 +9,7 @@ import { sampleApp, sampleCrd } from '../support/sample-manifests.ts';
 import { tool } from '../support/tools.ts';
 import { argocd } from './argocd.ts';
 import { repeat } from './inputs.ts';
-import { install, upgrade } from './install.ts';
+import { htpasswd, install, upgrade } from './install.ts';
 import { limit } from './limit.ts';
 import { dropFromPageCache, file, WORK } from './measure.ts';
 import { customise, json, repair } from './peers.ts';
@@ -46,6 +46,7 @@ try {
     limit: () => limit(largest),
     install,
     upgrade,
+    htpasswd,
     argocd: () => argocd((values.chart ?? []).map(placed)),
   };
   const chosen = values.only ?? Object.keys(parts);

@@ -1,11 +1,11 @@
 // `helm-fixup install`, `upgrade` and `diff` beside plain Helm, on a real API server.
 import { devNull } from 'node:os';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ApiServer } from '../support/api-server.ts';
 import { BINARY } from '../support/paths.ts';
 import { tool } from '../support/tools.ts';
 import { repeat } from './inputs.ts';
-import { file, interleave, lastErrors, measure, print, type Job } from './measure.ts';
+import { file, interleave, lastErrors, measure, print, WORK, type Job } from './measure.ts';
 
 /** Three objects. `name` and `tag` are template text. */
 export function application(name: string, tag: string): string {
@@ -41,7 +41,8 @@ export async function underEachHelm(bench: Bench): Promise<void> {
   const server = await ApiServer.start();
   try {
     for (const helm of ['helm3', 'helm4'] as const) {
-      const env = { KUBECONFIG: server.kubeconfig, HELM_BIN: tool(helm) };
+      const HELM_PLUGINS = join(WORK, `${helm}-plugins`);
+      const env = { KUBECONFIG: server.kubeconfig, HELM_BIN: tool(helm), HELM_PLUGINS };
       bench(helm, (...command) => ({ command, input: devNull, env, byTheClock: true }));
     }
   } finally {
@@ -72,16 +73,49 @@ export function upgrade(): Promise<void> {
       jobOf(tool(name), verb, `${name}-plain`, chart, `--set=tag=${tag}`);
     const fixup = (verbs: string[], tag: number): Job =>
       jobOf(BINARY, ...verbs, `${name}-ours`, chart, `--set=tag=${tag}`);
-    for (const job of [plain('install', 0), fixup(['install'], 0)])
-      if (measure(job).status !== 0) throw new Error(`The first install failed: ${lastErrors()}`);
-    const [helm, diff, ours] = interleave((round) => [
+    const postRenderer = `--post-renderer=${name === 'helm3' ? BINARY : 'helm-fixup'}`;
+    const filtered = (verb: string, tag: number): Job =>
+      jobOf(tool(name), verb, `${name}-filter`, chart, `--set=tag=${tag}`, postRenderer);
+    prepare(jobOf(BINARY, 'install-plugin'), plain('install', 0), fixup(['install'], 0), filtered('install', 0));
+    const [helm, diff, ours, filter] = interleave((round) => [
       plain('upgrade', round + 1),
       fixup(['diff', 'upgrade'], round + 1),
       fixup(['upgrade'], round + 1),
+      filtered('upgrade', round + 1),
     ]);
     console.log(`An upgrade of one image in 60 objects under ${name}, by the clock`);
     print('helm-fixup upgrade', ours, { helm });
+    print('helm upgrade --post-renderer', filter, { helm });
     print('helm-fixup diff upgrade', diff, { helm });
     print('helm upgrade', helm);
   });
+}
+
+/** The values change, so each hash is compared with its password. */
+export function htpasswd(): Promise<void> {
+  const secret = (index: number): string => `---
+{{ $password := randAlphaNum 16 }}
+apiVersion: v1
+kind: Secret
+metadata: {name: "{{ .Release.Name }}-${index}"}
+stringData: {password: "{{ $password }}", auth: "{{ htpasswd "admin" $password }}"}
+`;
+  return underEachHelm((name, jobOf) => {
+    for (const count of [10, 100]) {
+      const chart = chartOf(`hashes${count}`, repeat(count, secret));
+      const jobsOf = (verb: string, round: number): Job[] =>
+        [tool(name), BINARY].map((program, index) =>
+          jobOf(program, verb, `${name}-${count}-${index}`, chart, `--set=round=${round}`),
+        );
+      prepare(...jobsOf('install', 0));
+      const [helm, ours] = interleave((round) => jobsOf('upgrade', round + 1));
+      console.log(`An upgrade of ${count} Secrets with a password and its htpasswd under ${name}, by the clock`);
+      print('helm-fixup upgrade', ours, { helm });
+      print('helm upgrade', helm);
+    }
+  });
+}
+
+function prepare(...jobs: readonly Job[]): void {
+  for (const job of jobs) if (measure(job).status !== 0) throw new Error(`The set-up failed: ${lastErrors()}`);
 }

@@ -16,9 +16,13 @@ it('the workflows pass actionlint, and the shell scripts pass shellcheck', async
     exec(tool('actionlint'), ['.github/workflows/ci.yml', '.github/workflows/newest-helm.yml'], { cwd: ROOT, env }),
   );
   await ok(
-    exec(tool('shellcheck'), ['scripts/plugin-hook.sh', 'plugin.complete', '.ci/release', '.ci/newest-helm'], {
-      cwd: ROOT,
-    }),
+    exec(
+      tool('shellcheck'),
+      ['scripts/plugin-hook.sh', 'plugin.complete', '.ci/release', '.ci/newest-helm', '.ci/upgrade-cases'],
+      {
+        cwd: ROOT,
+      },
+    ),
   );
 });
 
