@@ -69,8 +69,9 @@ async function judge(cluster: LiveCluster, argoCd: ArgoCd, application: Applicat
     if (changed.length > 0) return { outcome: 'changed a Secret', detail: changed.join(' ') };
     return differing.size > 0 ? { outcome: 'OutOfSync', detail: [...differing].join(' ') } : { outcome: 'right' };
   } catch (error) {
-    const { status } = await argoCd.read(name);
-    return { outcome: 'failed', detail: `${status?.operationState?.message ?? ''} ${reasonOf(error)}`.slice(0, 1500) };
+    const { message, syncResult } = (await argoCd.read(name)).status?.operationState ?? {};
+    const refused = syncResult?.resources?.filter(({ status }) => status === 'SyncFailed').map((each) => each.message);
+    return { outcome: 'failed', detail: [message, ...(refused ?? []), reasonOf(error)].join('\n').slice(0, 1500) };
   }
 }
 

@@ -8,7 +8,7 @@ import { args, CHART, DRAWN_PASSWORD, generate, type App } from '../support/argo
 import { failed, ok } from '../support/exec.ts';
 import { chartOf, example, folderWith, textOf } from '../support/files.ts';
 import { kubectlReads } from '../support/kubectl-reading.ts';
-import { claim, crd, object } from '../support/objects.ts';
+import { claim, configMap, crd, object } from '../support/objects.ts';
 import { serve } from '../support/relay.ts';
 import { useCluster } from '../support/sandbox.ts';
 
@@ -159,6 +159,23 @@ it('refuses to leave out a claim only while a sync would prune the live one', as
   expect(await failed(run(app))).toContain('PersistentVolumeClaim guarded/data');
   await mark('annotate', 'argocd.argoproj.io/sync-options=Prune=false');
   await ok(run(app));
+});
+
+it('keeps the time of an earlier render, but not a time that the values give', async () => {
+  const [old, given] = ['2020-01-01 10:00:00', '2021-01-01 10:00:00'];
+  await create(object('v1', 'Namespace', 'timed'));
+  const metadata = { name: 'a', namespace: 'timed', annotations: { [TRACKING]: 'app:/ConfigMap:timed/a' } };
+  await create(configMap(metadata, { written: `at ${old}`, epoch: '1577872800', given: old, reworded: `at ${old}` }));
+  const now = '{{ now | date `2006-01-02 15:04:05` }}';
+  const repository = drawing(
+    configMap('a', { written: `at ${now}`, epoch: '{{ now | unixEpoch }}', given, reworded: `on ${now}` }),
+  );
+  expect((await objectsOf({ repository, namespace: 'timed' })).a.data).toEqual({
+    written: `at ${old}`,
+    epoch: '1577872800',
+    given,
+    reworded: expect.stringMatching(/^on (?!2020)/),
+  });
 });
 
 it("fills in the defaults of another chart's CRD", async () => {

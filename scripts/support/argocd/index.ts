@@ -11,7 +11,11 @@ const REFRESH = 'argocd.argoproj.io/refresh';
 export interface Status {
   sync: { status: string; comparedTo?: { source: object } };
   conditions?: { type: string; message: string }[];
-  operationState?: { phase: string; message: string };
+  operationState?: {
+    phase: string;
+    message: string;
+    syncResult?: { resources?: { status: string; message: string }[] };
+  };
   resources?: { kind: string; name: string; status?: string }[];
 }
 

@@ -31,9 +31,14 @@ export function fixingFor(application: Application, renders: Renders, run: Run, 
       return undefined;
     }
     const unused = second ? [second] : [];
-    const renderAgain = async (): Promise<string> => (unused.pop() ?? (await renders.more())).toString();
+    const renderLater = async (): Promise<string> => (await renders.more()).toString();
+    const renderAgain = async (): Promise<string> => unused.pop()?.toString() ?? renderLater();
     const { argoCdHost } = await import('../../pipeline/hosts/argocd/index.ts');
-    return argoCdHost(objects, { application, kubeVersion: known.kubeVersion, isDrawing, renderAgain, fixAgain }, run);
+    return argoCdHost(
+      objects,
+      { application, kubeVersion: known.kubeVersion, isDrawing, renderAgain, renderLater, fixAgain },
+      run,
+    );
   }
   return { known, findHost };
 }

@@ -1,12 +1,12 @@
 // What stood at a place before this run: in the live object, or else in the stored release.
 import { get, memoize, uniq } from 'lodash-es';
+import { isNamedBy, matchesGlob } from '../../../findings/globs.ts';
 import { SET_BY_HAND } from '../../../kubernetes/annotations.ts';
 import type { LiveObject } from '../../../kubernetes/live-object.ts';
 import { objectKey } from '../../../kubernetes/object-key.ts';
 import type { KubeObject } from '../../../manifest/object.ts';
 import { objectsIn, readStream } from '../../../manifest/stream.ts';
 import { addressOfKey, isSecretObject, placesOf, type Place } from '../../../secrets/places.ts';
-import { isNamedBy, matchesGlob } from '../../../findings/globs.ts';
 import type { PastFacts } from './facts.ts';
 
 export interface OldText {
@@ -22,14 +22,17 @@ export interface OldText {
 /** The field managers that apply what a chart has rendered. */
 const DEPLOYING_MANAGER = /^(?:argocd|helm|terraform)/i;
 
+/** So that one reader finds the places of manifests and of live objects. */
+export function asManifest(live: LiveObject): KubeObject | undefined {
+  const body = { ...live, metadata: { ...live.metadata, managedFields: [] }, status: {} };
+  return objectsIn(readStream(JSON.stringify(body), 'a live object'))[0];
+}
+
 export class Earlier {
   /** Read before any edit, and once for each object. */
   readonly placesOf = memoize(placesOf);
   private readonly storedByKey = new Map<string, KubeObject[]>();
-  private readonly readLive = memoize((live: LiveObject): KubeObject | undefined => {
-    const body = { ...live, metadata: { ...live.metadata, managedFields: [] }, status: {} };
-    return objectsIn(readStream(JSON.stringify(body), 'a live object'))[0];
-  });
+  private readonly readLive = memoize(asManifest);
 
   constructor(private readonly facts: PastFacts) {
     for (const object of facts.revisions?.flat() ?? []) {

@@ -7,6 +7,7 @@ import type { Run } from '../../run.ts';
 import { addClusterDefaults } from './defaults.ts';
 import { SidecarReader } from './reader.ts';
 import { leaveOutCounts } from './replicas.ts';
+import { keepLiveTimes } from './times.ts';
 import { refuseUntrackedSecrets } from './untracked.ts';
 
 export interface Generation {
@@ -16,6 +17,8 @@ export interface Generation {
   /** Whether two renders differ. */
   readonly isDrawing: boolean;
   readonly renderAgain: () => Promise<string>;
+  /** The same, but never one that was made ahead. */
+  readonly renderLater: () => Promise<string>;
   readonly fixAgain: (text: string) => Promise<readonly KubeObject[]>;
 }
 
@@ -32,6 +35,7 @@ export async function argoCdHost(objects: readonly KubeObject[], generation: Gen
     isOurs: (live) => isTrackedBy(application, live),
     renderAgain: async () => ({ text: await renderAgain(), unseenHooks: [] }),
     async afterPins(pinned, scopes) {
+      await keepLiveTimes(pinned, scopes, () => generation.renderLater().then(fixAgain), host, run);
       await leaveOutCounts(pinned, scopes, host, run);
       await addClusterDefaults(pinned, cluster, run);
     },
