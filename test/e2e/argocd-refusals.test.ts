@@ -4,8 +4,8 @@ import { dirname, join, relative } from 'node:path';
 import { mapValues } from 'lodash-es';
 import { beforeAll, expect, it } from 'vitest';
 import { args, dependingOn, generate, repositoryWith } from '../support/argocd.ts';
-import { folderWith } from '../support/files.ts';
-import { configMap } from '../support/objects.ts';
+import { chartOf, folderWith } from '../support/files.ts';
+import { claim, configMap } from '../support/objects.ts';
 import { serve } from '../support/relay.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
@@ -137,4 +137,13 @@ it('refuses a chart that links or depends on something outside the repository', 
       stderr: expect.stringContaining('is not in the repository'),
     });
   }
+});
+
+it('refuses to leave out a claim, where it has no cluster to tell whether that is live', async () => {
+  const app = { repository: chartOf([claim('data')]), parameters: [args('--drop=*/data')] };
+  expect(await generate(sidecar, app)).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/a sync that prunes would delete.*PersistentVolumeClaim shop\/data.*--no-guard/),
+  });
 });

@@ -62,6 +62,8 @@ function isApart({ id, manifest }: Departure, { appliedApart }: Guarded): boolea
 
 /** Undefined where the release cannot be seen, or Helm only renders. */
 function storedManifest({ caller, release, releaseName, settings }: Run): readonly KubeObject[] | undefined {
+  // Argo CD gives the chart a release's name, and stores no release.
+  if (caller.kind === 'argocd') return undefined;
   const verb = helmOf(caller)?.verb ?? (releaseName === undefined ? undefined : 'upgrade');
   if (verb === 'install' || (caller.kind === 'person' && verb === undefined)) return [];
   if (verb !== 'upgrade') return undefined;
