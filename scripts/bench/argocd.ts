@@ -1,6 +1,5 @@
 // A generation of the Argo CD plugin that reads a cluster, beside `helm template` alone.
 import { execFileSync } from 'node:child_process';
-import { devNull } from 'node:os';
 import { TRACKING_ID } from '../../src/kubernetes/tracking.ts';
 import { BINARY, isolatedEnv } from '../support/paths.ts';
 import { tool } from '../support/tools.ts';

@@ -7,6 +7,7 @@ import { GROUP } from './setup.ts';
 
 export const APPLICATIONS = `/apis/${GROUP}/v1alpha1/namespaces/argocd/applications`;
 const REFRESH = 'argocd.argoproj.io/refresh';
+const NUDGE_MILLISECONDS = 5000;
 
 export interface Status {
   sync: { status: string; comparedTo?: { source: object } };
@@ -100,9 +101,14 @@ export class ArgoCd {
   }
 
   private statusWhen(name: string, holds: (application: Application) => boolean): Promise<Status> {
+    let nudged = Date.now();
     return this.processes.until(`handle ${name}`, this.patienceSeconds, async () => {
       const application = await this.read(name);
-      return holds(application) && (application.status ?? false);
+      if (holds(application)) return application.status ?? false;
+      // Now and then the controller misses a request that comes just after a write of its own. Any later change wakes it.
+      if (Date.now() - nudged > NUDGE_MILLISECONDS)
+        await this.patch(name, { metadata: { annotations: { nudged: String((nudged = Date.now())) } } });
+      return false;
     });
   }
 }

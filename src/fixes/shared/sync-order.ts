@@ -73,7 +73,10 @@ export function setWave(resource: Resource, wave: number, message: string): void
  * others. They keep their order, and ordinary objects can then stand between them.
  */
 export function moveHooksIntoSync(resources: readonly Resource[], phase: 'PreSync' | 'PostSync'): void {
-  const runsIn = (wanted: Phase) => (each: Resource) => hookPhasesOf(each).includes(wanted);
+  const runsIn =
+    (wanted: Phase) =>
+    (each: Resource): boolean =>
+      hookPhasesOf(each).includes(wanted);
   const taken = [0, ...resources.filter((each) => isOrdinary(each) || runsIn('Sync')(each)).map(waveOf)];
   // An object has one wave, so a hook that runs both before and after can move only its first run.
   const hooks = resources
