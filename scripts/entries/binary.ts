@@ -11,8 +11,8 @@ import type { ProcessInfo } from '../../src/system/processes.ts';
 import { processWorld, sinkOn } from '../../src/system/world.ts';
 import { sampleApp, sampleCrd } from '../support/sample-manifests.ts';
 
-/** An install that names its namespace asks Helm nothing, so this process need not exist. */
-const HELM_ARGV = 'helm install app . -n team-a --post-renderer helm-fixup'.split(' ');
+/** A template that names its namespace asks neither Helm nor a cluster, so this process need not exist. */
+const HELM_ARGV = 'helm template app . -n team-a --post-renderer helm-fixup'.split(' ');
 const HELM = { pid: 0, parent: 0, executable: 'helm', argv: HELM_ARGV };
 const SHELL = { pid: 0, parent: 0, executable: 'sh', argv: ['sh'] };
 
