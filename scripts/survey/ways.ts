@@ -22,11 +22,11 @@ export interface Ended {
 /** Runs one of Helm's verbs, with its arguments. */
 export type Way = (args: readonly string[]) => Promise<Ended>;
 
-/** Node does not tell the CPU time of a child, and a shell does. */
-const TIMED = '"$@" 3>&-; status=$?; times >&3; exit $status';
+/** Node does not tell the CPU time of a child, and a shell does. A post-renderer's messages reach a pipe, but not Node's socket. */
+const TIMED = 'set -o pipefail; { "$@" 2>&1 >&4 3>&- | cat >&2; } 4>&1; status=$?; times >&3; exit $status';
 
 async function runTimed(command: readonly string[], env: NodeJS.ProcessEnv): Promise<Ended> {
-  const child = spawn('sh', ['-c', TIMED, 'sh', ...command], { env, stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
+  const child = spawn('bash', ['-c', TIMED, 'bash', ...command], { env, stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
   const read = (descriptor: number): Promise<string> => text(child.stdio[descriptor] as Readable);
   const [output, messages, times] = await Promise.all([read(1), read(2), read(3), once(child, 'exit')]);
   const seconds = [...times.matchAll(/(\d+)m([\d.]+)s/g)].map(

@@ -55,13 +55,13 @@ exec env -i ${variables.join(' ')} '${tool(helm)}' "$@"\n`,
     });
   });
 
-  it('is started once by an upgrade, and more often only after a failure or for a new apiVersion', async () => {
+  it('is not started by an upgrade, but for a new apiVersion', async () => {
     const upgrade = `upgrade --install ${helm} chart`;
-    expect((await callsUnder(upgrade)).calls).toEqual(['get']);
+    expect((await callsUnder(upgrade)).calls).toEqual([]);
     await ok(user.helm('install', helm, chartOf([scaler('v1')])));
-    expect((await callsUnder(upgrade)).calls).toEqual(['get']);
-    expect((await callsUnder(upgrade, scaler('v2'))).calls).toEqual(helm === 'helm4' ? ['get', 'version'] : ['get']);
+    expect((await callsUnder(upgrade)).calls).toEqual([]);
+    expect((await callsUnder(upgrade, scaler('v2'))).calls).toEqual(helm === 'helm4' ? ['version'] : []);
     await failed(user.helm('upgrade', helm, chartOf([configMap('Not_A_Name')])));
-    expect((await callsUnder(upgrade)).calls).toEqual(['get', 'history', 'get']);
+    expect((await callsUnder(upgrade)).calls).toEqual([]);
   });
 });

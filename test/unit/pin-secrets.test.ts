@@ -201,6 +201,15 @@ describe('what changes as under Helm', () => {
   test('every copy of a password whose Secret is recreated', () =>
     expectUntouched(everywhere(random()), () => everywhere(random()), { recreate: ['db'] }));
 
+  test('also in a Secret that a workload reads', () => {
+    const chart = (password = random()) => [
+      ...alone(password),
+      secret('app', { file: `pw=${password}\nx=1` }),
+      reader('app', 'file'),
+    ];
+    return expectUntouched(chart(), chart, { recreate: ['db'] });
+  });
+
   test('but not the passwords of other Secrets', async () => {
     const chart = () => [secret('db', { password: random() }), secret('cache', { password: random() })];
     const previous = chart();

@@ -5,7 +5,7 @@ import type { KubeObject } from '../../../manifest/object.ts';
 import { addressOfKey, isSecretObject, type Place } from '../../../secrets/places.ts';
 import { formatPath } from '../../../findings/path.ts';
 import type { ChartInput } from '../pin.ts';
-import { Draws, isKept } from './draws.ts';
+import { Draws, isKept, type Draw } from './draws.ts';
 import { Earlier } from './earlier.ts';
 import type { DrawFacts } from './facts.ts';
 import type { Spot } from './spot.ts';
@@ -52,7 +52,10 @@ export class Weighing {
     );
     spot.samples = samples;
     spot.holdsPrivate ||= used.some(({ isPrivate }) => isPrivate);
-    spot.newDraws.push(...used.filter((draw) => !isKept(draw)).map(({ value }) => value));
+    // The user has agreed that each copy follows a Secret that --recreate names.
+    const isAgreed = ({ origin }: Draw): boolean =>
+      origin.object !== spot.place.object && this.earlier.isRecreated(origin.object);
+    spot.newDraws.push(...used.filter((draw) => !isKept(draw) && !isAgreed(draw)).map(({ value }) => value));
   }
 
   /** `secrets` are the Secrets that --recreate would have to name. */
