@@ -57,7 +57,9 @@ export function outsidersAmong(held: readonly LiveObject[], owners: readonly Liv
 
 function countsForNothing(object: LiveObject, own: Own): boolean {
   const { name, namespace, labels, deletionTimestamp } = object.metadata;
-  const isRevision = namespace === own.namespace && labels?.owner === 'helm' && labels.name === own.name;
+  // Our lock and our journal lie beside Helm's records, with the same two labels.
+  const isRevision =
+    namespace === own.namespace && /^helm(?:-fixup(?:-\w+)?)?$/.test(labels?.owner ?? '') && labels?.name === own.name;
   return isRevision || deletionTimestamp !== undefined || IN_EVERY_NAMESPACE.includes(`${groupKindOf(object)}/${name}`);
 }
 

@@ -249,6 +249,8 @@ describe.each(HELMS)('%s', (helm) => {
     expect(await release.refused('upgrade', web('v2', 'other'), '--kube-context=limited')).toMatch(
       /StatefulSet \S+db.*may not delete StatefulSets/,
     );
-    expect((await release.upgrade(web('v2'), '--kube-context=limited')).stderr).toContain('keeps its selector');
+    expect((await ok(release.fixup('upgrade', web('v2'), '--kube-context=limited'))).stderr).toContain(
+      'keeps its selector',
+    );
   });
 });
