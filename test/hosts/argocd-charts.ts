@@ -34,7 +34,7 @@ spec:
 apiVersion: {{ .Release.Name }}.example/v1
 kind: Route
 metadata: {name: web, labels: {}}
-backends: [{name: web}]
+backends: [{name: web}, {name: api, weight: null}]
 ---
 apiVersion: v1
 kind: Secret

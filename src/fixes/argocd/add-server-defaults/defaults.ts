@@ -36,7 +36,8 @@ export function addGoFields(resource: Resource, { schema, path }: TypedMap): voi
 export function addCustomDefaults(resource: Resource, { map, schema, path, isInAtomicList }: TypedMap): void {
   if (!isInAtomicList) return;
   for (const [key, field] of schema.properties ?? []) {
-    if (field.default !== undefined && field.default !== null && !map.fields.has(key))
+    const isUnset = field.nullable ? !map.fields.has(key) : !resource.has([...path, key]);
+    if (field.default !== undefined && field.default !== null && isUnset)
       resource.set([...path, key], withDefaults(field.default as Value, field), ADDED);
   }
 }

@@ -7,7 +7,7 @@ import { schemaFinder } from '../../shared/schema-sources.ts';
 import { typedMapsIn } from '../../shared/schema-walk.ts';
 import { isOrdinary } from '../../shared/sync-order.ts';
 import { addCustomDefaults, addGoFields } from './defaults.ts';
-import { settleNullEntries } from './null-entries.ts';
+import { dropCustomNulls, settleNullEntries } from './null-entries.ts';
 
 export const addServerDefaults: Fix = {
   name: 'add-server-defaults',
@@ -23,6 +23,7 @@ export function addDefaultsTo(resources: readonly Resource[], schemaOf: ReturnTy
     const skips = isCrd(resource) ? skipsPlainSchema(resource) : undefined;
     for (const map of typedMapsIn(resource, source.schema, skips)) {
       if (source.isCustom) {
+        dropCustomNulls(resource, map);
         addCustomDefaults(resource, map);
       } else {
         addGoFields(resource, map);

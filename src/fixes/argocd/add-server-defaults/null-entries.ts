@@ -19,6 +19,14 @@ export function settleNullEntries(resource: Resource, { map, schema, path }: Typ
   }
 }
 
+/** The server drops these from a custom resource, but refuses a server-side apply that has one. */
+export function dropCustomNulls(resource: Resource, { map, schema, path }: TypedMap): void {
+  for (const [key, { value }] of map.fields) {
+    if (isNull(value) && schema.child(key)?.nullable === false)
+      resource.delete([...path, key], 'removed a null, which the server drops');
+  }
+}
+
 /** Whether the live object has the key depends on how it was applied. Where it cannot change, either edit may fail a sync. */
 function cannotChange(resource: Resource, path: Path): boolean {
   if (path[0] === 'metadata') return false;
