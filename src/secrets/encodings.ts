@@ -50,7 +50,9 @@ export const QUOTED = {
   },
 };
 
-/** The value itself, `b64enc`, `urlquery`, `quote` and `toJson`. */
+const HTML_ENTITIES: Readonly<Record<string, string>> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': '#34', "'": '#39' };
+
+/** The value itself, `b64enc`, `urlquery`, `quote`, `toJson`, `html`, `js`, and the single quotes of YAML and SQL. */
 export const REVERSIBLE_ENCODINGS: readonly Encoding[] = [
   PLAIN,
   BASE64,
@@ -61,10 +63,17 @@ export const REVERSIBLE_ENCODINGS: readonly Encoding[] = [
   PERCENT,
   QUOTED,
   { ...QUOTED, encode: (bytes) => QUOTED.encode(bytes).replace(/[<>&]/g, (letter) => `\\u${hexOf(letter, 4)}`) },
+  { encode: (bytes) => bytes.replace(/[&<>"']/g, (letter) => `&${HTML_ENTITIES[letter]};`) },
+  {
+    encode: (bytes) =>
+      bytes.replace(/['"\\]/g, '\\$&').replace(/[<>&=]/g, (letter) => `\\u${hexOf(letter, 4).toUpperCase()}`),
+  },
+  { encode: (bytes) => bytes.replaceAll("'", "''") },
 ];
 
-/** `upper`, `lower` and the digests. */
+/** `b32enc`, `upper`, `lower` and the digests. */
 export const ONE_WAY_ENCODINGS: readonly Encoding[] = [
+  { encode: base32Of },
   { encode: (bytes) => bytes.replace(/[a-z]+/g, (letters) => letters.toUpperCase()) },
   { encode: (bytes) => bytes.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) },
   ...['sha1', 'sha256', 'sha512'].map((algorithm) => ({
@@ -92,4 +101,12 @@ export function editLayers(bytes: string, edit: (layer: string) => string): stri
     const inner = textInBase64(run);
     return inner === undefined ? run : BASE64.encode(editLayers(inner, edit));
   });
+}
+
+function base32Of(bytes: string): string {
+  const bits = Array.from(bytes, (letter) => letter.charCodeAt(0).toString(2).padStart(8, '0')).join('');
+  const letters = bits.replace(/.{1,5}/g, (five) =>
+    'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567'.charAt(parseInt(five.padEnd(5, '0'), 2)),
+  );
+  return letters.padEnd(Math.ceil(letters.length / 8) * 8, '=');
 }

@@ -1,5 +1,5 @@
 // Charts repeat a Secret's values in other objects, and the API server may quote those in an error.
-import { once } from 'lodash-es';
+import { once, uniqBy } from 'lodash-es';
 import { DATA_KEY, SECRET_MAKER_KIND, STRING_DATA_KEY, URL_PASSWORD } from '../kubernetes/secret-shapes.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';
 import { BASE64, toBytes } from './encodings.ts';
@@ -16,7 +16,8 @@ export function hiderOf(objects: readonly (Fields | undefined)[], drawn: readonl
   const known = once(() => {
     const bodies = objects.filter(isFields).filter(({ kind }) => kind !== 'CustomResourceDefinition');
     const values = new SecretValues(bodies.map(nameOf).join(' '));
-    for (const bytes of new Set([...bodies.flatMap(secretBytesIn), ...drawn])) values.add(bytes);
+    for (const [key, bytes] of uniqBy(bodies.flatMap(secretBytesIn), String)) values.add(bytes, key);
+    for (const bytes of drawn) values.add(bytes);
     return values;
   });
   return (text) => known().hiddenIn(text).replace(URL_PASSWORD, HIDDEN);
@@ -28,14 +29,16 @@ function nameOf({ metadata }: Fields): string {
 }
 
 /** Also of a Secret that stands inside another object. Our own record of the options repeats open names. */
-function secretBytesIn(value: Value): string[] {
+function secretBytesIn(value: Value): [key: string, bytes: string][] {
   if (Array.isArray(value)) return value.flatMap(secretBytesIn);
   if (!isFields(value) || (typeof value.type === 'string' && value.type.startsWith('helm-fixup/'))) return [];
   const isSecret = typeof value.kind === 'string' && SECRET_MAKER_KIND.test(value.kind);
   return Object.entries(value).flatMap(([key, field]) => {
     const isPlain = STRING_DATA_KEY.test(key);
     if (!isFields(field) || !(isPlain || (isSecret && DATA_KEY.test(key)))) return secretBytesIn(field);
-    const texts = Object.values(field).flatMap((each) => (typeof each === 'object' ? [] : toBytes(String(each))));
-    return isPlain ? texts : [...texts, ...texts.map(BASE64.decode)];
+    return Object.entries(field).flatMap(([name, each]) => {
+      const texts = typeof each === 'object' ? [] : [toBytes(String(each))];
+      return [...texts, ...(isPlain ? [] : texts.map(BASE64.decode))].map((text): [string, string] => [name, text]);
+    });
   });
 }

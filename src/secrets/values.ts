@@ -7,6 +7,8 @@ export const HIDDEN = '(hidden)';
 
 /** A shorter value, such as a port or `admin`, turns up in other text by chance. */
 const MIN_LENGTH = 6;
+/** The same for a key that is called a password. */
+const MIN_PASSWORD_LENGTH = 4;
 /** This much of a value tells a copy, though the rest was cut off or edited. */
 const TELLING_LENGTH = 64;
 
@@ -17,10 +19,11 @@ export class SecretValues {
   constructor(private readonly names = '') {}
 
   /** Takes the bytes of a value, and with them each password that stands inside it. */
-  add(bytes: string): void {
+  add(bytes: string, key = ''): void {
     const values = layersOf(bytes).flatMap((layer) => [layer, layer.trim(), ...passwordsIn(layer)]);
+    const least = /pass|pwd/i.test(key) ? MIN_PASSWORD_LENGTH : MIN_LENGTH;
     for (const value of new Set(values)) {
-      if (value.trim().length < MIN_LENGTH || this.names.includes(value.trim())) continue;
+      if (value.trim().length < least || this.names.includes(value.trim())) continue;
       for (const spelling of new Set(REVERSIBLE_ENCODINGS.map(({ encode }) => encode(value)))) {
         this.index.add(spelling, true);
         this.index.add(spelling.slice(0, TELLING_LENGTH), true);

@@ -108,6 +108,18 @@ describe('a drawn password stays', () => {
     await expectKept(alone, chart, () => random(24));
   });
 
+  test('with a cut of its digest outside the Secrets', () =>
+    expectKept(alone, (password) => [...alone(password), configMap('c', { id: sha256(password).slice(0, 32) })]));
+
+  test.each([
+    ['SQL', (text) => `PASSWORD '${text.replaceAll("'", "''")}';`],
+    ['XML', (text) => `<a>${text.replaceAll('&', '&amp;').replaceAll("'", '&#39;')}</a>`],
+  ])('with the escapes that it had in %s, and is refused at a new place that may need some', async (_, escaped) => {
+    const [old, chart] = ["it's&Secret12345", (password) => [secret('db', { password, file: escaped(password) })]];
+    await expectKept(chart, chart, random, old);
+    expect(await refusalOf(alone(old), () => chart(random()))).toContain('may have to be escaped');
+  });
+
   test('for two on one line', () => {
     const chart = (both) => [secret('db', { url: `s3://${both.slice(0, 10)}:${both.slice(10)}@store` })];
     return expectKept(chart, chart, () => random(30));
@@ -178,6 +190,17 @@ describe('what changes as under Helm', () => {
 
   test("another tenant's Secret", () =>
     expectUntouched([secret('acme', { password: random() })], () => [secret('acme-labs', { password: random() })]));
+
+  test('the password of a user who takes the place of another', () => {
+    const users = (name) => [secret('db', { file: `- name: ${name}\n  role: a\n  password: ${random()}\n` })];
+    return expectUntouched(users('alice'), () => users('mallory'));
+  });
+
+  test('an expiry', () => {
+    let second = 0;
+    const chart = () => [secret('db', { expires: `190000000${second++}` })];
+    return expectUntouched(chart(), chart);
+  });
 
   test('rollme, a random variable and the time', async () => {
     let second = 10;
@@ -270,6 +293,8 @@ describe('a hash', () => {
 
   describe.each([
     ['salted', (password, salt = random(8)) => `admin:${salt}:${sha256(salt + password)}`],
+    ['salted and cut', (password, salt = random(8)) => `${salt}:${sha256(salt + password).slice(0, 32)}`],
+    ['bcrypt for a shell', (password) => bcrypt(password).replaceAll('$', '$$$$')],
     ['encrypted', encrypted],
     ['encrypted, two blocks', (password) => encrypted(password.repeat(5))],
   ])('%s', (_, hashOf) => {
@@ -371,6 +396,17 @@ describe('a generated certificate', () => {
     expect((await upgrade(previous.slice(0, 2), chart(), { host })).objects).toEqual(previous);
   });
 
+  test('is renewed where the user gives another authority of the same name', async () => {
+    const signedBy = (authority) => () => {
+      const { cert, key } = certificate('web', authority, ['DNS:web']);
+      return [secret('tls', { 'tls.crt': cert, 'tls.key': key, 'ca.crt': authority.cert })];
+    };
+    const [first, second] = [signedBy(certificate('ca')), signedBy(certificate('ca'))];
+    const previous = first();
+    expect((await upgrade(previous, first)).objects).toEqual(previous);
+    await expectUntouched(previous, second);
+  });
+
   test('is renewed whole for another name', () =>
     expectUntouched([...chart()(), reader('tls', 'tls.key')], () => [...chart('api')(), reader('tls', 'tls.key')]));
 
@@ -416,6 +452,11 @@ describe('a value that a workload reads', () => {
     await expectUntouched(previous, chart, { recreate: ['db'] });
   });
 
+  test('and that becomes one with another is refused', async () => {
+    const chart = (one = random(), other = one) => [secret('db', { admin: one, password: other }), reader()];
+    expect(await refusalOf(chart(random(), old), chart)).toContain('--pin Secret/db/password');
+  });
+
   test('and whose Secret has another name is refused', async () => {
     const chart = () => [secret('auth', { password: random() }), reader('auth')];
     expect(await refusalOf([...alone(old), reader()], chart)).toContain('--recreate Secret/db');
@@ -453,6 +494,12 @@ describe('with no second render', () => {
     );
     await expectKept(everywhere, everywhere, random, random(), { host, pin: ['Secret/db/password'] });
     await expectUntouched(alone(random()), () => alone(random()), { host, recreate: ['db'] });
+  });
+
+  test('a bcrypt hash follows a pinned password', async () => {
+    const chart = (password = random()) => [...alone(password), configMap('c', { users: `a:${bcrypt(password)}` })];
+    const previous = chart();
+    expect((await upgrade(previous, chart, { host, pin: ['Secret/db'] })).objects).toEqual(previous);
   });
 
   test('a key that goes while another comes is refused', async () => {

@@ -56,6 +56,14 @@ export function setHashesAside(spots: readonly Spot[]): SaltedHash[] {
   });
 }
 
+/** For a spot with one sample: the hashes that its old text lacks. */
+export function newHashesIn(spot: Spot): SaltedHash[] {
+  const [hashes, olds] = [hashesIn(spot.text), hashesIn(spot.old?.text ?? '')];
+  return hashes.flatMap((hash, position) =>
+    olds.includes(hash) ? [] : { spot, hash, old: oldHash(spot, hash, position, hashes.length), isByHand: false },
+  );
+}
+
 /** The one after the same user's name, or else the one at the same position. */
 function oldHash({ text, old }: Spot, hash: string, position: number, total: number): string | undefined {
   const start = text.indexOf(hash);

@@ -1,6 +1,8 @@
 // A generated certificate stays together with its key and every copy of its authority, or all of them are renewed.
 import { createPrivateKey, X509Certificate, type KeyObject } from 'node:crypto';
 import { attempt, isError, memoize, partition, uniqBy } from 'lodash-es';
+import { isSecretObject } from '../../../secrets/places.ts';
+import { givenValues } from './given.ts';
 import { isOnlyPem, pemBlocksIn, pemText, withPemBlocks, type PemBlock } from './pem.ts';
 import { byPosition, isSame, type Spot } from './spot.ts';
 import { runningHookTexts } from './unseen-hooks.ts';
@@ -11,8 +13,20 @@ interface Member {
   readonly drawn: PemBlock;
   /** Its body in each render. */
   readonly bodies: readonly string[];
+  readonly blocks: readonly PemBlock[];
   readonly copies: { readonly spot: Spot; readonly old: PemBlock | undefined }[];
 }
+
+type Trait = (certificate: X509Certificate) => string;
+
+/** What every render agrees on was given, and must be so in the old certificate too. */
+const TRAITS: readonly Trait[] = [
+  ({ subject }) => subject,
+  ({ issuer }) => issuer,
+  ({ subjectAltName = '' }) => subjectAltName,
+  ({ publicKey }) => publicKey.export({ type: 'spki', format: 'der' }).toString('hex'),
+  ({ validFrom, validTo }) => String(Math.round((Date.parse(validTo) - Date.parse(validFrom)) / 86_400_000)),
+];
 
 const parse = memoize((block: PemBlock): X509Certificate | KeyObject | undefined => {
   const text = pemText(block);
@@ -53,7 +67,7 @@ function membersIn(spots: readonly Spot[]): Member[] {
     for (const [position, blocks] of positions.entries()) {
       const [drawn, bodies] = [blocks[0], blocks.map(({ body }) => body)];
       if (!drawn || isSame(bodies)) continue;
-      const member = members.get(drawn.body) ?? { drawn, bodies, copies: [] };
+      const member = members.get(drawn.body) ?? { drawn, bodies, blocks, copies: [] };
       members.set(drawn.body, member);
       // A certificate that was set by hand may come with its chain.
       const old =
@@ -98,10 +112,19 @@ function familyStays(family: readonly Member[], weighing: Weighing, isInUnseenHo
   }
   const hasCertificate = family.some(({ drawn }) => drawn.label === 'CERTIFICATE');
   if (!hasCertificate && !weighing.storesNothing && !spots.some(({ isInSecret }) => isInSecret)) return false;
-  return isWhole && family.every((member) => isStillGood(member, family, weighing.facts.now));
+  const given = givenBlocks(weighing);
+  return isWhole && family.every((member) => isStillGood(member, family, given, weighing.facts.now));
 }
 
-function isStillGood(member: Member, family: readonly Member[], now: number): boolean {
+/** The keys and authorities that the user has given, with which the chart may sign. */
+const givenBlocks = memoize(({ objects, earlier, spots, facts }: Weighing): PemBlock[] => {
+  const secrets = objects.filter(isSecretObject).flatMap((secret) => [...earlier.placesOf(secret).values()]);
+  const drawn = new Set(membersIn(spots).map((member) => member.drawn.body));
+  const blocks = [...secrets, ...givenValues(facts.chart)].flatMap(({ text }) => pemBlocksIn(text));
+  return blocks.filter(({ body }) => !drawn.has(body));
+});
+
+function isStillGood(member: Member, family: readonly Member[], given: readonly PemBlock[], now: number): boolean {
   const olds = uniqBy(
     member.copies.flatMap(({ old }) => old ?? []),
     'body',
@@ -112,11 +135,13 @@ function isStillGood(member: Member, family: readonly Member[], now: number): bo
   if (!(old instanceof X509Certificate)) return false;
   const [start, end] = [Date.parse(old.validFrom), Date.parse(old.validTo)];
   const vouchers = family.filter((other) => vouchesFor(other.drawn, member.drawn));
+  const renders = member.blocks.map(parse).filter((each) => each instanceof X509Certificate);
+  const isGiven = (trait: Trait): boolean => isSame(renders.map(trait));
   return (
-    old.subject === drawn.subject &&
-    old.subjectAltName === drawn.subjectAltName &&
+    TRAITS.filter(isGiven).every((trait) => trait(old) === trait(drawn)) &&
     end - now >= (end - start) / 3 &&
-    vouchers.every((voucher) => vouchesFor(oldOf(voucher), olds[0]))
+    vouchers.every((voucher) => vouchesFor(oldOf(voucher), olds[0])) &&
+    given.filter((block) => vouchesFor(block, member.drawn)).every((block) => vouchesFor(block, olds[0]))
   );
 }
 

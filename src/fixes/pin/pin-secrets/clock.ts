@@ -4,7 +4,8 @@ import { byPosition } from './spot.ts';
 const WRITTEN_TIME = /\d{4}-\d\d-\d\d[T _-]\d\d[:-]\d\d[:-]\d\d(?:\.\d+)?(?: [+-]\d{4} \w+ m=\+[\d.]+)?/;
 const LONG_NUMBER = /(?<![A-Za-z\d])\d{10,19}(?![A-Za-z\d])/;
 const TIME = new RegExp(`${WRITTEN_TIME.source}|${LONG_NUMBER.source}`, 'g');
-const DAY = 86_400_000;
+/** The first ten digits count seconds, or hours as in `20260131235959`. Two draws are this near once in five million. */
+const NEAR = 1000;
 
 /** What may be a time. A long number need not be one. */
 export function timesIn(text: string): string[] {
@@ -16,18 +17,18 @@ export function withoutTimes(text: string): string {
 }
 
 /** Gives each sample the times of the first. */
-export function withOneClock(samples: readonly string[], now: number): readonly string[] {
-  const isTime = (text: string): boolean => /\D/.test(text) || isNear(text, now);
-  const times = byPosition(samples.map((sample) => sample.match(TIME)?.filter(isTime) ?? []));
-  if (!times) return samples;
+export function withOneClock(samples: readonly string[]): readonly string[] {
+  const times = byPosition(samples.map(timesIn)) ?? [];
   return samples.map((sample) => {
     let position = 0;
-    return sample.replace(TIME, (text) => (isTime(text) ? (times[position++]?.[0] ?? text) : text));
+    return sample.replace(TIME, (text) => {
+      const all = times[position++];
+      return all && isOneTime(all) ? (all[0] ?? text) : text;
+    });
   });
 }
 
-/** Seconds since 1970, perhaps with a fraction, or `20260131235959`. */
-function isNear(digits: string, now: number): boolean {
-  const date = Date.parse(digits.replace(/^(\d{4})(\d\d)(\d\d)(\d\d)\d{2,}$/, '$1-$2-$3T$4:00Z'));
-  return [Number(digits.slice(0, 10)) * 1000, date].some((time) => Math.abs(time - now) < DAY);
+function isOneTime(texts: readonly string[]): boolean {
+  const [first = 0, ...others] = texts.map((text) => Number(text.slice(0, 10)));
+  return Number.isNaN(first) || others.every((other) => Math.abs(other - first) < NEAR);
 }

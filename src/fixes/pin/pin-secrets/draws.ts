@@ -4,14 +4,13 @@ import {
   editLayers,
   layersOf,
   ONE_WAY_ENCODINGS,
-  PERCENT,
   PLAIN,
-  QUOTED,
   REVERSIBLE_ENCODINGS,
   type Encoding,
 } from '../../../secrets/encodings.ts';
 import type { Place } from '../../../secrets/places.ts';
 import { TextIndex } from '../../../secrets/text-index.ts';
+import { spellingOf, type Setting } from './spelling.ts';
 
 export interface Draw {
   /** Its text in each render. */
@@ -26,10 +25,22 @@ export interface Draw {
 interface Spelling {
   readonly draw: Draw;
   readonly encoding: Encoding;
+  /** In each render. */
+  readonly texts: readonly string[];
 }
 
-/** Gives the text for a draw, from what stands before it on its line and the letter after it. */
-type Spell = (spelling: Spelling, before: string, after: string) => string;
+/** Gives the text for a draw that may stand there in each of these encodings. */
+type Spell = (draw: Draw, encodings: readonly Encoding[], setting: Omit<Setting, 'old'>) => string;
+
+export interface Replaced {
+  readonly samples: string[];
+  readonly used: Draw[];
+  /** Those whose value may need an escape here that nothing tells. */
+  readonly unsure: Draw[];
+}
+
+const ENCODINGS = [...REVERSIBLE_ENCODINGS, ...ONE_WAY_ENCODINGS];
+const CONTEXT_LENGTH = 300;
 
 /** A shorter part of a draw is found in another by chance. */
 const MIN_CUT = 4;
@@ -40,6 +51,7 @@ export function isKept({ samples, value }: Draw): boolean {
 
 export class Draws {
   readonly all: Draw[] = [];
+  private readonly spelt: Spelling[] = [];
   private readonly indexes: TextIndex<Spelling[]>[] = [];
   private readonly spellings: Map<string, Spelling[]>[] = [];
 
@@ -47,10 +59,11 @@ export class Draws {
   add(draw: Draw): void {
     if (this.isKnown(draw.samples)) return;
     this.all.push(draw);
-    for (const encoding of [...REVERSIBLE_ENCODINGS, ...ONE_WAY_ENCODINGS]) {
-      const spelling = { draw, encoding };
-      for (const [render, sample] of draw.samples.entries()) {
-        const [text, known] = [encoding.encode(sample), (this.spellings[render] ??= new Map<string, Spelling[]>())];
+    for (const encoding of ENCODINGS) {
+      const spelling = { draw, encoding, texts: draw.samples.map(encoding.encode) };
+      this.spelt.push(spelling);
+      for (const [render, text] of spelling.texts.entries()) {
+        const known = (this.spellings[render] ??= new Map<string, Spelling[]>());
         const same = known.get(text) ?? [];
         known.set(text, same);
         same.push(spelling);
@@ -65,34 +78,45 @@ export class Draws {
   }
 
   /** Replaces the draws that each sample has, since a short one stands in a single sample by chance. */
-  put(samples: readonly string[], accepts: (draw: Draw) => boolean, old = ''): { samples: string[]; used: Draw[] } {
+  put(samples: readonly string[], accepts: (draw: Draw) => boolean, old = ''): Replaced {
     const inAll = intersection(...samples.map((sample, render) => this.spellingsIn(sample, render)));
     const chosen = new Set(inAll.filter(({ draw }) => accepts(draw)));
-    const spell: Spell = (spelling, before, after) => valueAt(spelling, before, after, old);
+    const unsure = new Set<Draw>();
+    const oldLayers = layersOf(old).join('\0');
+    const spell: Spell = (draw, encodings, setting) => {
+      const text = spellingOf(draw.value, isKept(draw) ? encodings : encodings.slice(0, 1), {
+        ...setting,
+        old: oldLayers,
+      });
+      if (text === undefined) unsure.add(draw);
+      return text ?? draw.value;
+    };
     return {
       samples: samples.map((sample, render) => this.replaced(sample, render, (each) => chosen.has(each), spell)),
       used: uniq([...chosen].map(({ draw }) => draw)),
+      unsure: [...unsure],
     };
   }
 
   /** For text of the first render that has no second sample. */
   replacedIn(text: string, valueOf: (draw: Draw) => string | undefined): string {
-    const spell: Spell = (spelling, before, after) =>
-      valueAt({ ...spelling, draw: { ...spelling.draw, value: valueOf(spelling.draw) ?? '' } }, before, after);
+    const spell: Spell = (draw, encodings, setting) => {
+      const value = valueOf(draw) ?? '';
+      return spellingOf(value, encodings, { ...setting, old: '' }) ?? value;
+    };
     return this.replaced(text, 0, ({ draw }) => valueOf(draw) !== undefined, spell);
   }
 
-  /** What `trunc` or `substr` makes of a value that stays, where the part is that of its draw. */
-  cutOf(part: readonly string[]): Omit<Draw, 'origin'> | undefined {
-    const [first = ''] = part;
-    if (first.length < MIN_CUT) return undefined;
-    for (const { samples, value, isPrivate } of this.all) {
-      const start = samples[0]?.indexOf(first) ?? -1;
+  /** Makes a word known, if in each render it is what `trunc` or `substr` leaves of a known draw or of its digest. */
+  addCut(word: readonly string[]): void {
+    const [first = ''] = word;
+    if (first.length < MIN_CUT) return;
+    for (const { draw, encoding, texts } of this.spelt) {
+      const start = texts[0]?.indexOf(first) ?? -1;
       const cut = (text: string): string => text.slice(start, start + first.length);
-      const isCut = start >= 0 && samples.every((sample, render) => cut(sample) === part[render]);
-      if (isCut) return { samples: part, value: cut(value), isPrivate };
+      if (start < 0 || texts.some((text, render) => cut(text) !== word[render])) continue;
+      return this.add({ ...draw, samples: word, value: cut(encoding.encode(draw.value)) });
     }
-    return undefined;
   }
 
   private isKnown(samples: readonly string[]): boolean {
@@ -110,23 +134,16 @@ export class Draws {
     return editLayers(text, (layer) => {
       let [result, done] = ['', 0];
       for (const { index, text: found, value } of this.indexes[render]?.matchesIn(layer) ?? []) {
-        const spelling = value.find(accepts);
-        if (index < done || !spelling) continue;
-        const before = layer.slice(layer.lastIndexOf('\n', index) + 1, index);
-        result += layer.slice(done, index) + spell(spelling, before, layer.charAt(index + found.length));
+        const accepted = value.filter(accepts);
+        const draw = accepted[0]?.draw;
+        if (index < done || !draw) continue;
+        const encodings = accepted.filter((each) => each.draw === draw).map(({ encoding }) => encoding);
+        const before = layer.slice(Math.max(0, index - CONTEXT_LENGTH), index);
+        const after = layer.slice(index + found.length, index + found.length + CONTEXT_LENGTH);
+        result += layer.slice(done, index) + spell(draw, encodings, { before, after });
         done = index + found.length;
       }
       return result + layer.slice(done);
     });
   }
-}
-
-/** A draw of letters does not show whether the chart escapes it, but the value that stays may need that. */
-function valueAt({ draw, encoding }: Spelling, before: string, after: string, old = ''): string {
-  const { samples, value } = draw;
-  if (encoding !== PLAIN || !isKept(draw)) return encoding.encode(value);
-  const isInUrl = after === '@' && /:\/\/[^\s/:@]*:$/.test(before.slice(-300));
-  const escape = isInUrl ? PERCENT : after === '"' && before.endsWith('"') ? QUOTED : PLAIN;
-  const isUnescaped = samples.some((sample) => sample !== escape.encode(sample)) || old.includes(value);
-  return isUnescaped ? value : escape.encode(value);
 }

@@ -2,18 +2,19 @@
 import { BASE64, isBinary, layersOf } from '../../../secrets/encodings.ts';
 import { isSame } from './spot.ts';
 
-const WHOLE_DIGEST = /[\da-f]{40,}/gi;
-/** Many charts cut their passwords from a digest, so this length counts only where the place is new. */
-const CUT_DIGEST = /(?<![A-Za-z\d])(?=\d*[a-f])[\da-f]{16,}(?![A-Za-z\d])/g;
+/** It may be cut. */
+const DIGEST = /(?=\d*[a-f])[\da-f]{16,}/gi;
+/** With its dashes taken out, only its version tells it from a digest. */
+const UUID = /^[\da-f]{12}4[\da-f]{3}[89ab][\da-f]{15}$/i;
+/** One whose `$` a chart has escaped. Any other has been set aside. */
+const ESCAPED_BCRYPT = /(?:\$\$|\\\$|%24)2[aby](?:\$\$|\\\$|%24)\d\d[\w./%$\\]{53,}/g;
 const LONG_BASE64 = /[A-Za-z\d+/]{43,}={0,2}/g;
 const AES_BLOCK = 16;
 
 export function looksLikeHash(line: readonly string[]): boolean {
-  return differIn(line, digestsIn(WHOLE_DIGEST)) || (differIn(line, ciphertextsIn) && line.some(hasBase64Signs));
-}
-
-export function looksLikeCutHash(line: readonly string[]): boolean {
-  return differIn(line, digestsIn(CUT_DIGEST));
+  const isUuid = line.flatMap(digestsIn(DIGEST)).every((digest) => UUID.test(digest));
+  const isDigest = differIn(line, digestsIn(ESCAPED_BCRYPT)) || (!isUuid && differIn(line, digestsIn(DIGEST)));
+  return isDigest || (differIn(line, ciphertextsIn) && line.some(hasBase64Signs));
 }
 
 /** One ciphertext in eight of some lengths is all letters and digits, as `randAlphaNum 64` is. */
@@ -21,7 +22,7 @@ export function mayBeCiphertext(line: readonly string[]): boolean {
   return differIn(line, ciphertextsIn);
 }
 
-export function hasBase64Signs(text: string): boolean {
+function hasBase64Signs(text: string): boolean {
   return ciphertextsIn(text).some((run) => /[+/=]/.test(run));
 }
 

@@ -8,12 +8,14 @@ import type { KubeObject } from '../../../manifest/object.ts';
 import { layersOf } from '../../../secrets/encodings.ts';
 import { looksDrawn, PASSWORD_NAME, passwordsIn } from '../../../secrets/passwords.ts';
 import { isSecretObject, type Place } from '../../../secrets/places.ts';
+import { isKept } from './draws.ts';
 import { givenFinder } from './given.ts';
 import { isOnlyPem } from './pem.ts';
 import type { Spot } from './spot.ts';
 import { isKeyOfSecret, nameOfPlace, pinsFor, type Weighing } from './weighing.ts';
 
 export function refuseLosses(weighing: Weighing): void {
+  refuseMerges(weighing);
   const fresh = weighing.spots.filter(({ place, newDraws }) => isKeyOfSecret(place) && newDraws.length > 0);
   if (fresh.length === 0) return;
   const isGiven = givenFinder(weighing.facts.storedCharts);
@@ -29,6 +31,17 @@ export function refuseLosses(weighing: Weighing): void {
   }
   const heirs = fresh.filter(({ old }) => !old).map(({ place }) => place);
   if (heirs.length > 0) refuseGoneKeys(weighing, heirs, true);
+}
+
+/** Two keys had a draw each, and the chart now gives both the same one. */
+function refuseMerges(weighing: Weighing): void {
+  for (const { place, old, text } of weighing.spots.filter((spot) => isKeyOfSecret(spot.place))) {
+    const source = weighing.draws.all.find((draw) => isKept(draw) && draw.value === text && !draw.isPrivate);
+    const reader = source && old && old.text !== text ? readerOf(place, weighing) : undefined;
+    if (!source || !reader) continue;
+    const problem = `${nameOfPlace(place)}, which ${describe(reader.id)} reads, would get the value of ${nameOfPlace(source.origin)}`;
+    weighing.refuse(place, problem, [place.object], pinsFor(place));
+  }
 }
 
 function losesOwnValue({ old, text, newDraws }: Spot, isGiven: (text: string) => boolean): boolean {

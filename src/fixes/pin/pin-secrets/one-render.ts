@@ -1,8 +1,9 @@
 // Terraform gives no second render, so nothing tells what is drawn. There only --pin keeps a value.
-import { difference } from 'lodash-es';
+import { difference, union } from 'lodash-es';
 import { layersOf } from '../../../secrets/encodings.ts';
 import { passwordsIn } from '../../../secrets/passwords.ts';
 import { isInSecret, isSecretObject, type Place } from '../../../secrets/places.ts';
+import { newHashesIn, settleHashes } from './bcrypt.ts';
 import type { OldText } from './earlier.ts';
 import { givenFinder } from './given.ts';
 import { refuseGoneKeys } from './losses.ts';
@@ -23,11 +24,12 @@ export function weighOneRender(weighing: Weighing): void {
   for (const spot of pinned) keep(spot, weighing);
   const others = weighing.draws.all.length === 0 ? [] : copiesOf(pinned, weighing);
   weighing.spots = [...pinned, ...others];
+  if (weighing.keepsPassword) followWithHashes(weighing);
 
   const isGiven = givenFinder(facts.storedCharts);
   const hasCertificate = keys.some(({ text }) => text.includes('-----BEGIN CERTIFICATE-----'));
   for (const { place, old } of difference(keys, pinned)) {
-    const text = others.find((spot) => spot.place === place)?.text ?? place.text;
+    const text = weighing.spots.find((spot) => spot.place === place)?.text ?? place.text;
     if (!old || (hasCertificate && pemBlocksIn(text).length > 0) || !mayBeDrawn(text, old, isGiven)) continue;
     const problem = `${nameOfPlace(place)} would get a new value, and the chart may have drawn it`;
     weighing.refuse(place, problem, [place.object], pinsFor(place));
@@ -58,6 +60,21 @@ function copiesOf(pinned: readonly Spot[], weighing: Weighing): Spot[] {
     if (!isInSecret(place) && found.some(({ isPrivate }) => isPrivate)) weighing.strays.push(place);
     return spot;
   });
+}
+
+/** A new bcrypt hash may be of a draw that has given way. */
+function followWithHashes(weighing: Weighing): void {
+  const { objects, earlier, spots } = weighing;
+  const places = objects.flatMap((object) => [...earlier.placesOf(object).values()]);
+  const hashes = places.flatMap((place) => {
+    const spot = spots.find((each) => each.place === place) ?? new Spot(place, [place.text], earlier.at(place));
+    return newHashesIn(spot);
+  });
+  weighing.spots = union(
+    spots,
+    hashes.map(({ spot }) => spot),
+  );
+  settleHashes(hashes, weighing);
 }
 
 /** It changes, keeps its length, and was in none of the stored release's values. */

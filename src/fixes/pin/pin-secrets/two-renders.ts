@@ -8,11 +8,11 @@ import { pinCertificates } from './certificates.ts';
 import { isChecksum, settleChecksums } from './checksums.ts';
 import { withOneClock } from './clock.ts';
 import { isKept, type Draw } from './draws.ts';
-import { hasBase64Signs, looksLikeCutHash, looksLikeHash, mayBeCiphertext } from './hashes.ts';
+import { looksLikeHash, mayBeCiphertext } from './hashes.ts';
 import { linesOf, patternOf } from './line-pattern.ts';
 import { refuseLosses } from './losses.ts';
 import { keepOwnLines, keepWhole } from './own-place.ts';
-import { isSame, Spot } from './spot.ts';
+import { byPosition, isSame, Spot } from './spot.ts';
 import { checkUnseenHooks } from './unseen-hooks.ts';
 import { nameOfPlace, pinsFor, type Weighing } from './weighing.ts';
 
@@ -39,7 +39,7 @@ export function weighRenders(weighing: Weighing): () => void {
 function spotsOf({ objects, earlier, facts }: Weighing): Spot[] {
   const others = facts.others.map((other) => other.objects);
   const drawn = drawnPlaces(objects, others).flatMap((place) => {
-    const samples = withOneClock(place.samples, facts.now);
+    const samples = withOneClock(place.samples);
     const old = earlier.isRecreated(place.object) && isSecretObject(place.object) ? undefined : earlier.at(place);
     return isSame(samples) ? [] : new Spot(place, samples, old);
   });
@@ -74,7 +74,7 @@ function weighSecrets(spots: readonly Spot[], weighing: Weighing): void {
       weighing.putKnown(spot);
     keepWhole(spot, weighing, samples);
   }
-  for (const spot of inOrder) weighing.putKnown(spot);
+  for (const spot of inOrder) putKnownAndCuts(spot, weighing);
   const isAsItWas = weighing.hasSameInput && recreated.length === 0 && !spots.some(holdsNewByHand);
   for (const spot of inOrder) weighHashes(spot, weighing, isAsItWas);
   for (const spot of inOrder) {
@@ -84,15 +84,22 @@ function weighSecrets(spots: readonly Spot[], weighing: Weighing): void {
   }
 }
 
+function putKnownAndCuts(spot: Spot, weighing: Weighing): void {
+  weighing.putKnown(spot);
+  if (spot.isSettled) return;
+  const words = byPosition(spot.samples.map((sample) => sample.match(/[A-Za-z\d]+/g) ?? [])) ?? [];
+  for (const word of words.filter((each) => !isSame(each))) weighing.draws.addCut(word);
+  weighing.putKnown(spot);
+}
+
 /** A hash in the stored release cannot be of a value that was set by hand since. */
 function holdsNewByHand({ holdsPrivate, old }: Spot): boolean {
   return holdsPrivate && old?.isByHand === true && old.rendered.length > 0;
 }
 
 function isPassword(line: readonly string[], oldLine: string, weighing: Weighing): boolean {
-  if (looksLikeHash(line)) return false;
+  if (looksLikeHash(line) || looksLikeHash([...line, oldLine])) return false;
   if (!mayBeCiphertext(line)) return true;
-  if (hasBase64Signs(oldLine)) return false;
   weighing.isInDoubt ||= !weighing.hasSameInput && line.length < RENDERS_FOR_CIPHERTEXT;
   return true;
 }
@@ -110,7 +117,7 @@ function weighHashes(spot: Spot, weighing: Weighing, isAsItWas: boolean): void {
   if (isAtOldPlace as boolean) {
     const problem = `${nameOfPlace(place)} looks like a hash or a ciphertext, and what it is made from may have changed`;
     weighing.refuse(place, problem, [place.object], pinsFor(place));
-  } else if (lines.some((line) => looksLikeHash(line) || looksLikeCutHash(line))) {
+  } else if (lines.some(looksLikeHash)) {
     refuseIfPasswordStays(spot, weighing);
   }
 }
@@ -119,11 +126,13 @@ function refuseIfPasswordStays({ place }: Spot, weighing: Weighing): void {
   const keeping = uniq(weighing.draws.all.filter(isKept).map(({ origin }) => origin.object));
   if (keeping.length === 0 || (!keeping.includes(place.object) && weighing.earlier.isRecreated(place.object))) return;
   const problem = `${nameOfPlace(place)} is new and looks like a hash, which may be of a draw that gives way to a password that stays`;
-  const remedy = 'To keep the passwords, give them to the chart in its values, so that it draws none.';
-  const flags = (keeping.includes(place.object) ? keeping : [place.object]).flatMap(({ id }) => [
-    '--recreate',
-    `${id.kind}/${id.name}`,
-  ]);
+  const isOwn = keeping.includes(place.object);
+  const own = `--recreate ${place.object.id.kind}/${place.object.id.name}`;
+  const remedy = [
+    'To keep the passwords, give them to the chart in its values, so that it draws none.',
+    ...(isOwn ? [] : [`If it is made from none of them, ${own} takes it as it is.`]),
+  ].join('\n');
+  const flags = isOwn ? keeping.flatMap(({ id }) => ['--recreate', `${id.kind}/${id.name}`]) : undefined;
   weighing.refusals.push({ do: 'refuse', id: weighing.facts.place(place.object), problem, remedy, flags });
 }
 
@@ -132,8 +141,7 @@ function takeAsNew(spot: Spot, weighing: Weighing): void {
     linesOf(spot.samples).flatMap((line) => (isSame(line) ? [] : patternOf(line).parts));
   weighing.putKnown(spot);
   for (const samples of partsOf()) {
-    const fresh = { samples, value: samples[0] ?? '', isPrivate: false };
-    weighing.draws.add({ ...(weighing.draws.cutOf(samples) ?? fresh), origin: spot.place });
+    weighing.draws.add({ samples, value: samples[0] ?? '', isPrivate: false, origin: spot.place });
   }
   weighing.putKnown(spot);
   spot.newDraws.push(...partsOf().map(([first = '']) => first));
@@ -144,7 +152,7 @@ function takeAsNew(spot: Spot, weighing: Weighing): void {
 function weighOutside(spot: Spot, weighing: Weighing): boolean {
   const { place } = spot;
   const { draws, storesNothing } = weighing;
-  weighing.putKnown(spot);
+  putKnownAndCuts(spot, weighing);
   if (spot.isSettled) return true;
   if (isChecksum(spot, weighing)) return false;
   const privateDraws = (): Draw[] => draws.put(spot.samples, ({ isPrivate }) => isPrivate).used;

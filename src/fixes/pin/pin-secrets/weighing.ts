@@ -45,12 +45,16 @@ export class Weighing {
 
   /** Puts the known values into a spot. */
   putKnown(spot: Spot): void {
-    const { samples, used } = this.draws.put(
+    const { samples, used, unsure } = this.draws.put(
       spot.samples,
       ({ isPrivate }) => spot.isInSecret || !isPrivate,
       spot.old?.text,
     );
     spot.samples = samples;
+    for (const { origin } of spot.old?.isPinned ? [] : unsure) {
+      const problem = `${nameOfPlace(spot.place)} needs the value of ${nameOfPlace(origin)} of Secret ${origin.object.id.name}, whose signs may have to be escaped there`;
+      this.refuse(spot.place, problem, [origin.object], spot.old ? pinsFor(spot.place) : []);
+    }
     spot.holdsPrivate ||= used.some(({ isPrivate }) => isPrivate);
     // The user has agreed that each copy follows a Secret that --recreate names.
     const isAgreed = ({ origin }: Draw): boolean =>

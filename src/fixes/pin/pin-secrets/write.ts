@@ -24,11 +24,16 @@ export function writeSpots(resources: readonly Resource[], weighing: Weighing): 
     const byHand = spots.filter(({ holdsPrivate, place }) => holdsPrivate && isKeyOfSecret(place));
     const names = (all: readonly Spot[]): string[] => uniq(all.map(({ place }) => place.name));
     if (byHand.length > 0) object.set(['metadata', 'annotations', SET_BY_HAND], names(byHand).sort().join(','));
-    const keys = changed.filter(({ place }) => isKeyOfSecret(place));
+    const keys = changed.filter(({ place, text, old }) => isKeyOfSecret(place) && isAsItWas(text, old));
     const why = keys.length > 0 ? `keeps the value of ${someOf(names(keys))}` : 'follows the values that stay';
     resource.note(why);
     return keys.length > 0 ? { id: weighing.facts.place(object), why } : [];
   });
+}
+
+/** A longer text may have changed around the value that stays. */
+function isAsItWas(text: string, old: Spot['old']): boolean {
+  return old !== undefined && (text === old.text || /\s|\$2|:\/\//.test(text));
 }
 
 function write({ place, text }: Spot): void {
