@@ -50,7 +50,11 @@ function keepLiveValues({ id, wanted, stored }: Observed, live: LiveObject, reas
   const values = differing.map((key) =>
     key in present ? `spec.${key}: ${toJson(present[key] ?? null)}` : `no spec.${key}`,
   );
-  const remedy = `Give it the live value, through the chart's values or with --patch: ${values.join(', ')}`;
+  // With no difference, the cause is Helm's replacing it whole, which drops what the cluster has filled in.
+  const remedy =
+    values.length > 0
+      ? `Give it the live value, through the chart's values or with --patch: ${values.join(', ')}`
+      : 'Run the same command without --force or --force-replace.';
   return { do: 'refuse', id, problem: `${reason}, and to make it anew would lose its data`, remedy };
 }
 
