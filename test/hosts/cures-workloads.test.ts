@@ -15,6 +15,7 @@ import {
   service,
   workload,
 } from './plan-scenario.ts';
+import { watchSelections } from './selections.ts';
 
 const DELETES_CLAIMS = { persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } };
 
@@ -49,7 +50,7 @@ describe.each(HELMS)('%s', (helm) => {
     const release = await Scenario.create(cluster, 'selectors');
     await release.install(chart(selectors(1)));
     const [claims, outages] = [await release.claims(), await release.watchOutages()];
-    const missed = await release.watchSelectors();
+    const { losses } = await watchSelections(release);
 
     const { diff } = await release.upgrade(chart(selectors(2)));
     expect(diff.match(/^± /gm)).toHaveLength(4);
@@ -59,7 +60,7 @@ describe.each(HELMS)('%s', (helm) => {
 
     expect(await release.history()).toEqual(['superseded', 'superseded', 'deployed']);
     expect(await release.claims()).toEqual(claims);
-    expect([outages, missed()]).toEqual([new Set(), []]);
+    expect([outages, losses()]).toEqual([new Set(), []]);
   });
 
   it('rolls back across a changed selector when the new pods do not get ready', async () => {

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { groupBy, isEqual, isMatch, mapValues, omit, partition, pick, sortBy } from 'lodash-es';
+import { groupBy, isEqual, mapValues, omit, pick } from 'lodash-es';
 import { expect, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import type { ServerAddress } from '../../scripts/support/server-address.ts';
@@ -260,40 +260,6 @@ export class Scenario {
     return outages;
   }
 
-  /**
-   * Watches from now on. It gives a function that names each Service and NetworkPolicy which, for however short a time, has
-   * missed a pod of the workload of its own name. One etcd numbers all writes, so the events can be put in order.
-   */
-  async watchSelectors() {
-    const events: { type: string; object: any }[] = [];
-    const start = new Map<string, any>();
-    for (const kind of ['Pod', 'Service', 'NetworkPolicy']) {
-      const { items, metadata } = await this.ask('GET', this.pathOf(kind));
-      for (const item of items) start.set(item.metadata.uid, { ...item, kind });
-      const path = `${this.pathOf(kind)}?watch=true&resourceVersion=${metadata.resourceVersion}`;
-      const input = await this.server.request('GET', path);
-      createInterface({ input })
-        .on('line', (line) => events.push(JSON.parse(line)))
-        .on('error', () => undefined);
-      onTestFinished(() => void input.destroy());
-    }
-    return () => {
-      const [objects, missing] = [new Map(start), new Set<string>()];
-      for (const { type, object } of sortBy(events, ({ object }) => Number(object.metadata.resourceVersion))) {
-        if (type === 'ERROR') return ['the watch broke'];
-        if (type === 'DELETED') objects.delete(object.metadata.uid);
-        else objects.set(object.metadata.uid, object);
-        const [pods, selecting] = partition([...objects.values()], { kind: 'Pod' });
-        for (const { kind, metadata, spec } of selecting) {
-          const own = pods.filter((pod) => pod.metadata.labels?.of === metadata.name && isReady(pod));
-          const selector = spec.selector ?? spec.podSelector?.matchLabels ?? {};
-          if (!own.every((pod) => isMatch(pod.metadata.labels, selector))) missing.add(`${kind} ${metadata.name}`);
-        }
-      }
-      return [...missing];
-    };
-  }
-
   /** Every object by the name that `diff` gives it, less what controllers write. The release's history is among them. */
   async state() {
     const lists = Object.keys(KINDS).map(async (kind) =>
@@ -333,6 +299,7 @@ export class Scenario {
     ]);
     expect(diff.status, diff.stderr).toBe(2);
     expect(writes).toEqual([]);
+    expect(asData.status, asData.stderr).toBe(0);
     const plan = JSON.parse(asData.stdout);
     const withoutAges = (lines: string[]) => lines.map((line) => line.replace(/ for \d+ seconds?$/, '')).sort();
     expect(withoutAges(headingsOf(plan))).toEqual(
