@@ -228,7 +228,9 @@ describe.each(ALL_HELMS)('the stored release, read through %s', (helm) => {
     const { name, upgrade } = await installed(helm, [configMap('a')], [], [`--description=${description}`]);
     const base = { revision: 1, description, objects: [{ id: { name: 'a' } }] };
     expect(await read(name)).toMatchObject({ base, last: { isServerSide: helm !== 'helm3' } });
-    await failed(upgrade([configMap('Not_A_Name')], [], helm === 'helm3' ? [] : ['--server-side=false']));
+    await failed(
+      upgrade([configMap('Not_A_Name')], ['--skip=check-upgrade'], helm === 'helm3' ? [] : ['--server-side=false']),
+    );
     expect(await read(name)).toMatchObject({ base, last: { isServerSide: false } });
     await ok(upgrade([configMap('a')]));
     expect(await read(name)).toMatchObject({ base: { revision: 3 }, last: { isServerSide: false } });
