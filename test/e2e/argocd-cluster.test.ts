@@ -1,5 +1,6 @@
 // The plugin's command with a cluster, and with the example's role. Applying is done here as Argo CD would do it.
 import { join } from 'node:path';
+import { compareSync } from 'bcryptjs';
 import { keyBy } from 'lodash-es';
 import { beforeAll, expect, it } from 'vitest';
 import { TOKENS } from '../../scripts/support/server-address.ts';
@@ -176,6 +177,21 @@ it('keeps the time of an earlier render, but not a time that the values give', a
     given,
     reworded: expect.stringMatching(/^on (?!2020)/),
   });
+});
+
+it('keeps the bcrypt hash of a password that the values give, for as long as they give it', async () => {
+  const hash = '{{ htpasswd "admin" .Values.auth.password | b64enc }}';
+  const template = `apiVersion: v1\nkind: Secret\nmetadata: {name: users}\ndata: {auth: ${hash} }\n`;
+  const repository = folderWith({ 'values.yaml': 'auth: {password: first}\n' }, drawing(template));
+  const hashWith = async (...parameters: object[]) =>
+    (await objectsOf({ repository, namespace: 'hashed', parameters })).users.data.auth;
+  const auth = await hashWith();
+  await create(object('v1', 'Namespace', 'hashed'));
+  const metadata = { name: 'users', namespace: 'hashed', annotations: { [TRACKING]: 'app:/Secret:hashed/users' } };
+  await create(object('v1', 'Secret', metadata, { data: { auth } }));
+  expect(await hashWith()).toBe(auth);
+  const changed = await hashWith({ name: 'set', map: { 'auth.password': 'second' } });
+  expect(compareSync('second', atob(changed).slice('admin:'.length))).toBe(true);
 });
 
 it("fills in the defaults of another chart's CRD", async () => {

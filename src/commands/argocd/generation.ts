@@ -1,6 +1,7 @@
 // What the filter is told of one generation of manifests.
 import { noop } from 'lodash-es';
 import type { Destination } from '../../fixes/fix.ts';
+import type { ChartInput } from '../../fixes/pin/pin.ts';
 import type { Application } from '../../kubernetes/tracking.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { fixUnheard, type Fixing } from '../../pipeline/fix-manifests.ts';
@@ -13,6 +14,8 @@ interface Renders {
   /** It tells what the chart draws at random. There is none under `--skip pin-secrets`. */
   readonly second: Promise<Buffer> | undefined;
   readonly more: () => Promise<Buffer>;
+  /** What they are made from. */
+  readonly chart: ChartInput;
 }
 
 export function fixingFor(application: Application, renders: Renders, run: Run, env: NodeJS.ProcessEnv): Fixing {
@@ -36,7 +39,15 @@ export function fixingFor(application: Application, renders: Renders, run: Run, 
     const { argoCdHost } = await import('../../pipeline/hosts/argocd/index.ts');
     return argoCdHost(
       objects,
-      { application, kubeVersion: known.kubeVersion, isDrawing, renderAgain, renderLater, fixAgain },
+      {
+        application,
+        chart: renders.chart,
+        kubeVersion: known.kubeVersion,
+        isDrawing,
+        renderAgain,
+        renderLater,
+        fixAgain,
+      },
       run,
     );
   }

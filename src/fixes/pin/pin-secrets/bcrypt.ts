@@ -3,6 +3,7 @@ import { compareSync, hashSync } from 'bcryptjs';
 import { sortBy, uniqBy } from 'lodash-es';
 import { editLayers, fromBytes, layersOf } from '../../../secrets/encodings.ts';
 import { PASSWORD_NAME } from '../../../secrets/passwords.ts';
+import { isSecretObject } from '../../../secrets/places.ts';
 import { isKept, type Draw } from './draws.ts';
 import { givenValues } from './given.ts';
 import { byPosition, isSame, type Spot } from './spot.ts';
@@ -121,7 +122,7 @@ function hashFor({ spot, hash, old }: SaltedHash, weighing: Weighing, budget: { 
 }
 
 /** The likeliest first: what the same object holds, then what its neighbours draw, then what the user gave. */
-function guessesFor({ place }: Spot, { objects, draws, earlier, facts }: Weighing): Guess[] {
+function guessesFor({ place }: Spot, { objects, draws, earlier, facts, storesNothing }: Weighing): Guess[] {
   const positions = new Map(objects.map((object, position) => [object, position]));
   const distanceOf = ({ origin }: Draw): number =>
     Math.abs((positions.get(origin.object) ?? 0) - (positions.get(place.object) ?? 0));
@@ -129,7 +130,15 @@ function guessesFor({ place }: Spot, { objects, draws, earlier, facts }: Weighin
   const drawn = (isNear: boolean): Guess[] =>
     nearestFirst.flatMap((draw) => (distanceOf(draw) <= 1 === isNear ? { password: draw.samples[0] ?? '', draw } : []));
   const beside = [...earlier.placesOf(place.object).values()].filter(isKeyOfSecret);
-  const given = [...beside, ...givenValues(facts.chart)].filter(({ name }) => PASSWORD_NAME.test(name));
+  // Under Argo CD the hash of a given password must stay too, and a subchart's default shows only in its Secrets.
+  const keys = storesNothing
+    ? objects.filter(isSecretObject).flatMap((each) => [...earlier.placesOf(each).values()])
+    : [];
+  const others = sortBy(
+    [...givenValues(facts.chart), ...keys.filter(isKeyOfSecret)],
+    ({ name }) => !/password$/i.test(name),
+  );
+  const given = [...beside, ...others].filter(({ name }) => PASSWORD_NAME.test(name));
   const isDrawn = (text: string): boolean => draws.foundIn(text, 0).length > 0;
   const guesses = [
     ...drawn(true),

@@ -1,5 +1,6 @@
 // Argo CD as a host. The sidecar may read more than an Application's author may, so only tracked objects are used.
 import { Failure } from '../../../findings/failure.ts';
+import type { ChartInput } from '../../../fixes/pin/pin.ts';
 import { isTrackedBy, type Application } from '../../../kubernetes/tracking.ts';
 import type { KubeObject } from '../../../manifest/object.ts';
 import type { Host } from '../../host.ts';
@@ -12,6 +13,7 @@ import { refuseUntrackedSecrets } from './untracked.ts';
 
 export interface Generation {
   readonly application: Application;
+  readonly chart: ChartInput;
   /** The destination's, as Argo CD knows it. */
   readonly kubeVersion: string | undefined;
   /** Whether two renders differ. */
@@ -33,7 +35,7 @@ export async function argoCdHost(objects: readonly KubeObject[], generation: Gen
     reader,
     revisions: undefined,
     isOurs: (live) => isTrackedBy(application, live),
-    renderAgain: async () => ({ text: await renderAgain(), unseenHooks: [] }),
+    renderAgain: async () => ({ text: await renderAgain(), unseenHooks: [], chart: generation.chart }),
     async afterPins(pinned, scopes) {
       await keepLiveTimes(pinned, scopes, () => generation.renderLater().then(fixAgain), host, run);
       await leaveOutCounts(pinned, scopes, host, run);
