@@ -25,6 +25,8 @@ const NEVER_HEALTHY = [
   'apiregistration.k8s.io_APIService',
   'autoscaling_HorizontalPodAutoscaler',
 ];
+/** Argo CD 3.4 fails a sync if it looks at a new CRD in the moment before that is established. */
+const HEALTHY_TOO_LATE = 'apiextensions.k8s.io_CustomResourceDefinition';
 const PATIENCE_SECONDS = 120;
 const SETTLING_SECONDS = 2;
 
@@ -96,7 +98,7 @@ async function survey(source: object, folder: string, file: string, names: reado
   ]);
   const argoCd = new ArgoCd(cluster, PATIENCE_SECONDS);
   try {
-    const healthy = NEVER_HEALTHY.map((kind) => [
+    const healthy = [...NEVER_HEALTHY, HEALTHY_TOO_LATE].map((kind) => [
       `resource.customizations.health.${kind}`,
       'return {status = "Healthy"}',
     ]);
