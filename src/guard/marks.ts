@@ -39,7 +39,7 @@ export function unmarkedNewcomers(before: readonly KubeObject[], change: Change)
 }
 
 /**
- * Terraform never shows us the stored release, so nothing would stop the apply that takes an option away. Whatever holds
+ * Nothing stops an apply that takes the `postrender` block away, or an option where the release is not known. Whatever holds
  * data, and is where it is only through an option, must therefore be safe beforehand.
  */
 export function marksUnderTerraform(change: Change, providerVersion: string | undefined): Marks {

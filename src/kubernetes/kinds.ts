@@ -16,7 +16,7 @@ export const WEBHOOK_CONFIGURATIONS: readonly string[] = [
   'ValidatingWebhookConfiguration.admissionregistration.k8s.io',
 ];
 
-/** The kinds whose deletion takes data with it. */
+/** The kinds whose deletion takes data with it. The guard, --protect, a rollback and the fixes for Argo CD all go by this. */
 export const DATA_KINDS: ReadonlySet<string> = new Set(['Namespace', CRD, 'PersistentVolume', VOLUME_CLAIM]);
 
 /** Where an object tells the API server to call a Service: maps with a `service` and a `caBundle`. */

@@ -21,7 +21,7 @@ import { webhooks } from './cures/webhooks.ts';
 import type { Facts } from './facts.ts';
 import type { Cure, Step, Verdict, Warning } from './steps.ts';
 
-/** Their steps are executed in this order. */
+/** Their steps are executed in this order. A cure without which plain Helm stops is listed in stops.ts too. */
 const CURES: readonly Cure[] = [
   rejectedFlags,
   namespaces,

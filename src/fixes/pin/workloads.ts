@@ -1,4 +1,4 @@
-// What the pins of workloads share.
+// What every pin but pin-secrets shares.
 import { get } from 'lodash-es';
 import type { Path } from '../../findings/path.ts';
 import { isHook } from '../../kubernetes/annotations.ts';

@@ -1,4 +1,4 @@
-// Gathers what the pins of workloads must know, and runs them.
+// Gathers what every pin but pin-secrets must know, and runs them.
 import { once, uniq } from 'lodash-es';
 import { unlessForbidden } from '../../cluster/client.ts';
 import { pinClaimTemplates } from '../../fixes/pin/pin-claim-templates.ts';
