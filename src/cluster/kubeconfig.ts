@@ -4,11 +4,11 @@ import type { ClusterChoice } from '../helm/helm.ts';
 import type { Surroundings } from '../system/programs.ts';
 import { kubeconfigsOf } from './kubeconfig/files.ts';
 import { isInPod, podSelection } from './kubeconfig/pod.ts';
-import { select, type Selection } from './kubeconfig/select.ts';
+import { select, type ChosenContext } from './kubeconfig/select.ts';
 import { UnknownCluster } from './kubeconfig/unknown-cluster.ts';
 
 /** Its surroundings are Helm's: proxies, trusted roots and credential plugins follow them. */
-export interface Target extends Selection, Surroundings {
+export interface Target extends ChosenContext, Surroundings {
   /** The server's URL for messages, with no password in it. */
   readonly server: string;
   readonly url: URL;
@@ -38,7 +38,7 @@ export function podTarget(surroundings: Surroundings): Target {
   );
 }
 
-function targetOf(selection: Selection, choice: ClusterChoice): Target {
+function targetOf(selection: ChosenContext, choice: ClusterChoice): Target {
   const { context, cluster, user } = selection;
   if (!cluster.server) {
     const files = kubeconfigsOf(choice).join(', ');

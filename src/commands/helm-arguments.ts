@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { partition } from 'lodash-es';
 import { GRAMMAR, type FlagName } from '../config/flags.ts';
-import { spell, tokenise, type Flag, type Grammar } from '../config/tokenise.ts';
+import { spellFlag, tokenise, type Flag, type Grammar } from '../config/tokenise.ts';
 import { UsageFailure } from '../findings/failure.ts';
 import { HELM_GRAMMAR, isTrue } from '../helm/command-line.ts';
 import { VERB_ALIASES } from '../helm/commands.ts';
@@ -47,8 +47,8 @@ export function splitHelmArguments(args: readonly string[], ours: readonly FlagN
   const [forUs, forHelm] = partition(helms, ({ name }) => isUs && name.startsWith('post-renderer'));
   const verb = read.operands.slice(0, 1).map((word) => VERB_ALIASES.get(word) ?? word);
   return {
-    flags: own.map(spell),
-    operands: [...verb, ...forHelm.map(spell), '--', ...read.operands.slice(1)],
+    flags: own.map(spellFlag),
+    operands: [...verb, ...forHelm.map(spellFlag), '--', ...read.operands.slice(1)],
     rendererArgs: isUs ? forUs.flatMap(({ name, value }) => (name === 'post-renderer-args' && value) || []) : undefined,
     mistake: flags.some(({ name }) => name === 'show-secrets')
       ? new UsageFailure("--show-secrets is refused, since no diff shows a Secret's data", 'Take it away.')

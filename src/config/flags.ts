@@ -3,7 +3,7 @@ import minimist from 'minimist';
 import { UsageFailure } from '../findings/failure.ts';
 import { didYouMean } from '../findings/nearest.ts';
 import { OPTION_ROWS, optionRow, type OptionName, type OptionRow } from './schema.ts';
-import { spell, tokenise, type Flag, type Grammar } from './tokenise.ts';
+import { spellFlag, tokenise, type Flag, type Grammar } from './tokenise.ts';
 
 export type FlagRow = Omit<OptionRow, 'schema'>;
 
@@ -77,7 +77,7 @@ export function readFlags(argv: readonly string[]): Flags {
   // minimist gets each flag as `--name=value`. It would misread `-nshop`, `--no-guard` and `--then-arg -x`.
   const spelt = flags.flatMap((flag) => {
     const checked = checkFlag(flag);
-    if (!(checked instanceof UsageFailure)) return spell(checked);
+    if (!(checked instanceof UsageFailure)) return spellFlag(checked);
     mistakes.push(checked);
     return [];
   });
@@ -103,7 +103,7 @@ export function readFlags(argv: readonly string[]): Flags {
 
 function checkFlag({ name, value }: Flag): Flag | UsageFailure {
   const row = ROW_OF.get(name);
-  if (!row) return unknownFlag(spell({ name, value: undefined }));
+  if (!row) return unknownFlag(spellFlag({ name, value: undefined }));
   if (row.value && value === undefined)
     return new UsageFailure(`--${name} needs a value`, `Write --${name}=${row.value}.`);
   if (!row.value && !/^(?:true|false)$/.test(value ?? 'true'))

@@ -19,7 +19,7 @@ export function isRemoval(value: Value): boolean {
 }
 
 /** Equal for all spellings of one key. */
-export function keyOf(name: OptionName, value: Value): string {
+export function optionKeyOf(name: OptionName, value: Value): string {
   const removes = isRemoval(value);
   const [left = '', right] = (removes ? flagText(value).slice(0, -1) : flagText(value)).split(/=(.*)/s);
   // In NAME:TAG the tag is the new one, and in NAME:TAG=NEW it is part of the key.

@@ -1,7 +1,7 @@
 // How the pod defaults of one layer lie on those of another.
 import { isEmpty } from 'lodash-es';
 import { Failure } from '../findings/failure.ts';
-import { identityOf, INDIVISIBLE, PROBES } from '../kubernetes/pod-lists.ts';
+import { itemIdentityOf, INDIVISIBLE, PROBES } from '../kubernetes/pod-lists.ts';
 import { readData } from '../yaml/data.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';
 
@@ -44,7 +44,7 @@ export function mergeDefaults(lower: Fields, upper: Fields, listsAddUp: boolean)
 /** Two entries for one container merge. Any other entry, such as a variable or a volume, replaces its like. */
 function addUp(list: string, lower: readonly Value[], upper: readonly Value[]): Value[] {
   const likeIn = (items: readonly Value[], item: Value): Value | undefined =>
-    items.find((each) => identityOf(list, each) === identityOf(list, item));
+    items.find((each) => itemIdentityOf(list, each) === itemIdentityOf(list, item));
   const kept = lower.map((item) => {
     const over = likeIn(upper, item);
     return /ontainers$/.test(list) && isFields(over) ? mergeDefaults(fieldsOf(item), over, true) : (over ?? item);

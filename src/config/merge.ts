@@ -1,6 +1,6 @@
 // How the layers that give one option combine.
 import type { Fields } from '../yaml/value.ts';
-import { isRemoval, keyOf } from './keys.ts';
+import { isRemoval, optionKeyOf } from './keys.ts';
 import type { Item, Layer } from './layer.ts';
 import { defaultsOf, mergeDefaults } from './merge-defaults.ts';
 import { OPTION_TABLE, type OptionName, type OptionRow } from './schema.ts';
@@ -30,7 +30,7 @@ export function merge(name: OptionName, shares: readonly Share[]): readonly Item
 function byKey(name: OptionName, items: readonly Item[]): Item[] {
   const kept = new Map<string, Item[]>();
   for (const item of items) {
-    const key = keyOf(name, item.value);
+    const key = optionKeyOf(name, item.value);
     const twins = (kept.get(key) ?? []).filter(({ layer }) => layer === item.layer);
     if (isRemoval(item.value)) kept.delete(key);
     else kept.set(key, [...twins, item]);

@@ -2,16 +2,16 @@
 import * as v from 'valibot';
 import { SKIPPABLE } from '../fixes/index.ts';
 import type { Fields } from '../yaml/value.ts';
-import { choice, GLOB, images, listOf, MAP, pairs, PATHS, SWITCH, TEXT, type Schema } from './shapes.ts';
+import { choice, GLOB, images, listOf, MAP, pairs, PATHS, SWITCH, TEXT, type OptionSchema } from './shapes.ts';
 
 export const CRD_MODES = ['inline', 'omit', 'only', 'apply'] as const;
 
 /** The headings of the help. */
-export type Job = 'Repair' | 'Customise' | 'CRDs' | 'Install safely' | 'General';
+export type OptionGroup = 'Repair' | 'Customise' | 'CRDs' | 'Install safely' | 'General';
 
 export interface OptionRow {
   readonly schema: v.GenericSchema;
-  readonly job: Job;
+  readonly job: OptionGroup;
   readonly help: string;
   readonly short?: string;
   /** What the value is called in the help. Without it, the option is a switch. */
@@ -310,7 +310,7 @@ export const CONFIG_SCHEMA = v.strictObject(
   Object.fromEntries(
     OPTION_ROWS.map(([name, { schema, help }]) => [name, v.optional(v.pipe(schema, v.description(help)))]),
   ),
-) as Schema<Config>;
+) as OptionSchema<Config>;
 
 export function optionRow(name: string): OptionRow | undefined {
   return Object.hasOwn(OPTION_TABLE, name) ? OPTION_TABLE[name as OptionName] : undefined;

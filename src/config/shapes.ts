@@ -13,16 +13,16 @@ export const GLOB = v.pipe(
 export const MAP = v.custom<Fields>(isFields);
 export const SWITCH = { schema: v.boolean() } as const;
 
-export type Schema<Output> = v.GenericSchema<unknown, Output>;
+export type OptionSchema<Output> = v.GenericSchema<unknown, Output>;
 
 export function choice<const Choice extends string>(
   choices: readonly Choice[],
-): { schema: Schema<Choice>; choices: readonly Choice[] } {
+): { schema: OptionSchema<Choice>; choices: readonly Choice[] } {
   return { schema: v.picklist(choices), choices };
 }
 
 /** A list; one item alone, or nothing at all, is taken for one too. */
-export function listOf<Item>(item: Schema<Item>): { schema: Schema<Item[]>; many: true } {
+export function listOf<Item>(item: OptionSchema<Item>): { schema: OptionSchema<Item[]>; many: true } {
   const asList = v.transform((given: Item | Item[] | null): Item[] =>
     Array.isArray(given) ? given : given === null ? [] : [given],
   );
@@ -31,9 +31,9 @@ export function listOf<Item>(item: Schema<Item>): { schema: Schema<Item[]>; many
 
 /** A map as a list, with one item for each key. A null stands for `KEY-`. */
 function mapOf<Entry, Item>(
-  entry: Schema<Entry>,
+  entry: OptionSchema<Entry>,
   itemOf: (key: string, entry: Entry) => Item,
-): Schema<(Item | string)[]> {
+): OptionSchema<(Item | string)[]> {
   return v.pipe(
     v.custom<unknown>(isFields),
     v.record(v.string(), v.nullable(entry)),
@@ -44,7 +44,7 @@ function mapOf<Entry, Item>(
 }
 
 /** A list of `KEY=VALUE`, which a config file may write as a map. */
-export function pairs(): { schema: Schema<string[]>; many: true; isMap: true } {
+export function pairs(): { schema: OptionSchema<string[]>; many: true; isMap: true } {
   const map = mapOf(v.string(), (key, value) => `${key}=${value}`);
   return { schema: v.union([listOf(TEXT).schema, map]), many: true, isMap: true };
 }
@@ -52,7 +52,7 @@ export function pairs(): { schema: Schema<string[]>; many: true; isMap: true } {
 /** An --image as only a config file can give it. */
 export type ImageEntry = { name: string; to?: string; optional?: boolean };
 
-export function images(): { schema: Schema<(string | ImageEntry)[]>; many: true; isMap: true } {
+export function images(): { schema: OptionSchema<(string | ImageEntry)[]>; many: true; isMap: true } {
   const rest = { to: v.optional(TEXT), optional: v.optional(v.boolean()) };
   const list = v.array(v.union([TEXT, v.strictObject({ name: TEXT, ...rest })]));
   const map = mapOf(v.union([v.string(), v.strictObject(rest)]), (name, entry) =>

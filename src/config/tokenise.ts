@@ -39,6 +39,6 @@ export function tokenise(args: readonly string[], grammar: Grammar): { flags: Fl
 }
 
 /** As one word, which no parser can take for anything else. */
-export function spell({ name, value }: Flag): string {
+export function spellFlag({ name, value }: Flag): string {
   return `${name.length === 1 ? '-' : '--'}${name}${value === undefined ? '' : `=${value}`}`;
 }

@@ -21,7 +21,7 @@ import type { Session } from './session.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
 
-export interface Place {
+export interface ReleasePlace {
   readonly cluster: Cluster;
   readonly namespace: string;
 }
@@ -43,7 +43,7 @@ export interface Job {
   history(): Promise<History>;
 }
 
-export async function findPlace({ helm, invocation }: Session): Promise<Place> {
+export async function findPlace({ helm, invocation }: Session): Promise<ReleasePlace> {
   try {
     const target = {
       ...resolveTarget(helm.cluster()),
@@ -57,7 +57,7 @@ export async function findPlace({ helm, invocation }: Session): Promise<Place> {
   }
 }
 
-export function jobFor(session: Session, { cluster, namespace }: Place, name: string): Job {
+export function jobFor(session: Session, { cluster, namespace }: ReleasePlace, name: string): Job {
   const { commandLine, call } = session.helm;
   const store = ReleaseStore.of(cluster, call.env.HELM_DRIVER, namespace, name);
   const release = { name, namespace };

@@ -8,7 +8,7 @@ export interface Acceptance {
   readonly object?: ObjectGlob;
 }
 
-export function covers({ fix, object }: Acceptance, { level, fix: step, subject }: Finding): boolean {
+export function acceptanceCovers({ fix, object }: Acceptance, { level, fix: step, subject }: Finding): boolean {
   if (level !== 'warning' || !matchesGlob(step, fix)) return false;
   return !object || (subject !== undefined && isNamedBy([object], subject.id));
 }

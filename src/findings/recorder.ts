@@ -1,4 +1,4 @@
-import { covers, type Acceptance } from './accepted.ts';
+import { acceptanceCovers, type Acceptance } from './accepted.ts';
 import { Failure } from './failure.ts';
 import type { Finding, Subject } from './finding.ts';
 
@@ -65,7 +65,7 @@ export class Findings {
   }
 
   isAccepted(finding: Finding): boolean {
-    return this.acceptances.some((acceptance) => covers(acceptance, finding));
+    return this.acceptances.some((acceptance) => acceptanceCovers(acceptance, finding));
   }
 
   /** Those that are not accepted. */

@@ -1,5 +1,5 @@
 // Helm's command line, read once. The last flag of a name wins, and a flag's value is never a flag.
-import { spell, tokenise, type Flag, type Grammar } from '../config/tokenise.ts';
+import { spellFlag, tokenise, type Flag, type Grammar } from '../config/tokenise.ts';
 
 /** The flags that choose a cluster and an identity, and the variables that they override. */
 export const CLUSTER_FLAGS = {
@@ -70,7 +70,7 @@ export class HelmCommandLine {
   }
 
   get args(): string[] {
-    return [this.verb ?? '', ...this.flags.map(spell), '--', ...this.operands];
+    return [this.verb ?? '', ...this.flags.map(spellFlag), '--', ...this.operands];
   }
 
   values(name: string): string[] {
@@ -88,7 +88,7 @@ export class HelmCommandLine {
 
   /** These flags again, for another command of the same Helm. */
   repeat(names: readonly string[]): string[] {
-    return this.flags.filter(({ name }) => names.includes(name)).map(spell);
+    return this.flags.filter(({ name }) => names.includes(name)).map(spellFlag);
   }
 
   /** The same flags, for another verb or other operands. */

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { kindOfPath, listFolder, readFile } from '../system/files.ts';
 
-export interface Outline {
+export interface ChartOutline {
   /** By path. An archive stays one, since Helm applies no .helmignore within it. */
   readonly chart: ReadonlyMap<string, Buffer> | Buffer;
   /** By their numbers. */
@@ -17,7 +17,7 @@ const SUBCHARTS = /^(?:charts\/[^/]+\/)*/;
 const NEEDED = /^(?:Chart\.yaml|requirements\.yaml|values\.yaml|\.helmignore|crds(?:\/.*)?|charts|charts\/[^/]+)$/s;
 
 /** Undefined where there is no chart to read, which is for Helm to tell. */
-export async function readOutline(path: string): Promise<Outline | undefined> {
+export async function readOutline(path: string): Promise<ChartOutline | undefined> {
   const kind = kindOfPath(path);
   if (kind === undefined) return undefined;
   const files = kind === 'folder' ? new Map(filesIn(path, '')) : await unpack(readFile(path));

@@ -30,7 +30,7 @@ export const ITEM_KEYS: ReadonlyMap<string, readonly string[]> = new Map([
 const IMPLIED: Readonly<Record<string, string>> = { protocol: 'TCP', operator: 'Equal' };
 
 /** Equal for two items of a list that stand for one thing. */
-export function identityOf(list: string, item: Value): string {
+export function itemIdentityOf(list: string, item: Value): string {
   const keys = ITEM_KEYS.get(list);
   if (!keys || !isFields(item)) return canonical(item);
   return canonical(

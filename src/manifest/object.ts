@@ -5,7 +5,7 @@ import type { Document } from '../yaml/document.ts';
 import { copyAt, insertAt, moveAt, removeAt, renameAt, rewriteAt, setAt, type Replacement } from '../yaml/edit/edit.ts';
 import { extract } from '../yaml/edit/extract.ts';
 import { isFields, type Value } from '../yaml/value.ts';
-import type { Given } from './patched.ts';
+import type { PatchedField } from './patched.ts';
 import { Reader } from './reader.ts';
 
 const IDENTITY_PATH = /^(?:|apiVersion|kind|metadata|metadata\/name|metadata\/namespace)$/;
@@ -21,7 +21,7 @@ export class KubeObject extends Reader {
   /** Its data before the user's patches: undefined where none touched it, and null where the user added it whole. */
   unpatched: Value | undefined;
   /** What the user's patches wrote into it, which no repair takes out. */
-  readonly given: Given[] = [];
+  readonly given: PatchedField[] = [];
 
   constructor(
     document: Document,

@@ -3,13 +3,13 @@ import type { Path } from '../findings/path.ts';
 import { isFields, type Value } from '../yaml/value.ts';
 
 /** With no value, it covers all below the path. An index may be spelt as in a JSON pointer. */
-export interface Given {
+export interface PatchedField {
   readonly path: Path;
   readonly value?: Value;
 }
 
 /** Whether the user wrote the field at a path. Patches shift a list's items, so any item will do. */
-export function isGiven(given: readonly Given[], path: Path): boolean {
+export function isPatchedField(given: readonly PatchedField[], path: Path): boolean {
   return given.some(
     ({ path: start, value }) =>
       start.length <= path.length &&

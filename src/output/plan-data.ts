@@ -8,7 +8,7 @@ import { objectKey } from '../kubernetes/object-key.ts';
 import { rollingWorkloads } from '../plan/rolls.ts';
 import { toYaml } from '../yaml/edit/write.ts';
 import type { Value } from '../yaml/value.ts';
-import { hasChanges, linesOf, shownChanges, shownSteps, type Preview } from './plan.ts';
+import { hasChanges, planLinesOf, shownChanges, shownSteps, type Preview } from './plan.ts';
 import type { PlanView } from './plan-view.ts';
 import { reportEntry } from './report.ts';
 
@@ -39,13 +39,13 @@ export function formatPlanData(preview: Preview, findings: Findings, view: PlanV
       object: change.id,
       action: change.action,
       rolls: rolling.has(objectKey(change.id)),
-      diff: linesOf(change, preview, view),
+      diff: planLinesOf(change, preview, view),
     })),
     hooks: plan.hooks.map((hook) => ({
       object: hook.id,
       events: hook.events,
       changed: !isEqual(hook.before, hook.after),
-      diff: linesOf(hook, preview, view),
+      diff: planLinesOf(hook, preview, view),
     })),
     steps: steps.map((step) => ({ action: step.do, object: step.id, message: step.why })),
     pins: pins.map(({ id, why }) => ({ object: id, message: why })),

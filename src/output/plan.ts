@@ -1,7 +1,7 @@
 // A plan for people: each object against the live one, the hooks, our steps, the options, and a summary.
 import { countBy, isEqual } from 'lodash-es';
 import { count, describe } from '../findings/words.ts';
-import type { Change } from '../plan/changes.ts';
+import type { ObjectChange } from '../plan/changes.ts';
 import type { Plan } from '../plan/index.ts';
 import { rollingWorkloads } from '../plan/rolls.ts';
 import type { Step } from '../plan/steps.ts';
@@ -30,7 +30,7 @@ export function stepLine({ id, why }: Step): string {
 }
 
 /** The options stand in the diff as options, and not as the Secret that holds them. */
-export function shownChanges({ changes }: Plan): Change[] {
+export function shownChanges({ changes }: Plan): ObjectChange[] {
   return changes.filter(({ id, before, after }) => !(id.kind === 'Secret' && (after ?? before)?.type === RECORD_TYPE));
 }
 
@@ -49,7 +49,11 @@ export function shownSteps({ steps }: Plan): Step[] {
 }
 
 /** The lines under an object's heading. */
-export function linesOf({ id, before, after }: Omit<Change, 'action'>, { hide }: Preview, view: PlanView): string[] {
+export function planLinesOf(
+  { id, before, after }: Omit<ObjectChange, 'action'>,
+  { hide }: Preview,
+  view: PlanView,
+): string[] {
   if (!after || view.format === 'simple' || view.suppressedKinds.includes(id.kind)) return [];
   const lines = objectDiff(before, after, hide, view.context);
   return lines.filter((line) => !view.suppressedLines.some((pattern) => pattern.test(line.slice(2))));
@@ -60,8 +64,8 @@ export function formatPlan(preview: Preview, view: PlanView): string {
   const { plan, optionChanges } = preview;
   const { colours } = view;
   const paint: Record<string, (line: string) => string> = { '-': colours.red, '+': colours.green };
-  const under = (change: Omit<Change, 'action'>): string[] =>
-    linesOf(change, preview, view).map((line) => `    ${(paint[line.charAt(0)] ?? String)(line)}`);
+  const under = (change: Omit<ObjectChange, 'action'>): string[] =>
+    planLinesOf(change, preview, view).map((line) => `    ${(paint[line.charAt(0)] ?? String)(line)}`);
   const changes = shownChanges(plan);
   const objects = changes.flatMap((change) => {
     const { sign, colour } = ACTIONS[change.action];

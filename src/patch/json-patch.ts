@@ -7,9 +7,9 @@ import { MAX_DEPTH, TOO_DEEP } from '../yaml/limits.ts';
 import { isFields, type Value } from '../yaml/value.ts';
 import { PatchFault } from './fault.ts';
 import { MAX_COPIED_BYTES } from './limits.ts';
-import { outlineOf } from './words.ts';
+import { patchOutlineOf } from './words.ts';
 
-export type Operation =
+export type PatchOperation =
   | { readonly op: 'add' | 'replace' | 'test'; readonly path: string; readonly value: Value }
   | { readonly op: 'move' | 'copy'; readonly path: string; readonly from: string }
   | { readonly op: 'remove'; readonly path: string };
@@ -28,7 +28,7 @@ const INDEX = /^(?:0|[1-9]\d*)$/;
 const UNREACHABLE = /\/__proto__(?:\/|$)|\/(?:constructor|prototype)\//;
 
 /** Checks the form of a patch. As the RFC says, members that an operation does not use are passed over. */
-export function operationsOf(patch: readonly Value[]): Operation[] {
+export function operationsOf(patch: readonly Value[]): PatchOperation[] {
   return patch.map((item, index) => {
     const refuse = refuser(index, `operation ${index + 1}`);
     if (!isFields(item)) return refuse('is not a map', 'Write it like {op: remove, path: /spec/replicas}.');
@@ -49,12 +49,12 @@ export function operationsOf(patch: readonly Value[]): Operation[] {
         refuse('goes through a key named __proto__, constructor or prototype', 'Use a strategic merge for that key.');
     }
     if (['add', 'replace', 'test'].includes(op) && item.value === undefined) refuse('has no "value"', 'Add one.');
-    return item as Operation;
+    return item as PatchOperation;
   });
 }
 
 /** The places that an operation reads or writes. */
-export function pointersOf(operation: Operation): string[] {
+export function pointersOf(operation: PatchOperation): string[] {
   return operation.op === 'move' || operation.op === 'copy' ? [operation.path, operation.from] : [operation.path];
 }
 
@@ -70,7 +70,7 @@ export function pointerTo(path: Path): string {
 /** With `replaceAdds`, `replace` adds a key that its map lacks, as in kustomize and against the RFC. */
 export function applyOperations(
   document: Value,
-  operations: readonly Operation[],
+  operations: readonly PatchOperation[],
   copied: Copied,
   replaceAdds = false,
 ): Value {
@@ -125,7 +125,7 @@ function follow(root: Value, pointer: string, op: string, refuse: Refuse): { val
     const child = childOf(value, step);
     const hasRoom = Array.isArray(value) ? step === value.length : isFields(value);
     if (child === undefined && !(op === 'add' && isLast && hasRoom)) {
-      const message = `finds no ${JSON.stringify(token)} in ${outlineOf(value)}`;
+      const message = `finds no ${JSON.stringify(token)} in ${patchOutlineOf(value)}`;
       refuse(message, remedyFor(value, tokens.slice(at.length), op), at);
     }
     at.push(step);

@@ -10,14 +10,14 @@ import { afterReferences, inBothOrders, type Slot } from './item-order.ts';
 import { typeName } from './words.ts';
 
 /** One place, in the object and in the patch. The two paths differ in their indexes. */
-export interface Spot {
+export interface MergeSpot {
   readonly schema: Schema | undefined;
   readonly inObject: Path;
   readonly inPatch: Path;
 }
 
 /** Decides whether a number or boolean of the patch is meant as text, which only the two YAML sources can tell. */
-export type ScalarRule = (value: Value, old: Value | undefined, spot: Spot) => Value;
+export type ScalarRule = (value: Value, old: Value | undefined, spot: MergeSpot) => Value;
 
 export interface Rules {
   readonly scalar: ScalarRule;
@@ -25,7 +25,7 @@ export interface Rules {
   readonly namedFirst?: true;
 }
 
-interface Site extends Spot {
+interface Site extends MergeSpot {
   readonly rules: Rules;
 }
 

@@ -9,7 +9,7 @@ export function typeName(value: Value): string {
 }
 
 /** What stands at a place, with its keys and none of its values. */
-export function outlineOf(value: Value): string {
+export function patchOutlineOf(value: Value): string {
   if (Array.isArray(value)) return `a list of ${count(value.length, 'item')}`;
   if (!isFields(value)) return typeName(value);
   const keys = Object.keys(value);

@@ -9,7 +9,7 @@ import { asStored, predicted } from './client-patch.ts';
 import type { Facts, Observed } from './facts.ts';
 import type { Step } from './steps.ts';
 
-export interface Change {
+export interface ObjectChange {
   readonly id: ObjectId;
   readonly action: 'create' | 'update' | 'remake' | 'delete';
   readonly before?: Fields;
@@ -31,18 +31,18 @@ export function shown(object: Fields): Fields {
   return { ...omit(asStored(object), 'status'), metadata: omit(object.metadata as Fields, SERVERS_OWN) };
 }
 
-export function changesOf({ objects, leaving }: Facts, steps: readonly Step[]): Change[] {
+export function changesOf({ objects, leaving }: Facts, steps: readonly Step[]): ObjectChange[] {
   const remade = new Set(steps.flatMap((step) => (step.do === 'replace' ? objectKey(step.id) : [])));
   const patched = new Set(steps.flatMap((step) => (step.do === 'patch' ? objectKey(step.id) : [])));
   const spared = new Set(steps.flatMap(sparedBy).map(objectKey));
-  const ofManifest = objects.flatMap((observed): Change[] => {
+  const ofManifest = objects.flatMap((observed): ObjectChange[] => {
     const { id, live, trial } = observed;
     if (trial.kind === 'same' && !patched.has(objectKey(id))) return [];
     const [before, after] = [live && shown(live), shown(outcomeOf(observed, steps))];
     if (remade.has(objectKey(id))) return [{ id, action: 'remake', before, after }];
     return isEqual(before, after) ? [] : [{ id, action: live ? 'update' : 'create', before, after }];
   });
-  const deleted = leaving.flatMap(({ id, live }): Change[] =>
+  const deleted = leaving.flatMap(({ id, live }): ObjectChange[] =>
     live && !isLiveKept(live) && !spared.has(objectKey(id)) ? [{ id, action: 'delete', before: shown(live) }] : [],
   );
   return [...steps.flatMap(changeOfCrd), ...ofManifest, ...deleted];
@@ -64,7 +64,7 @@ function outcomeOf({ id, stored, wanted, live, trial }: Observed, steps: readonl
   return trial.kind === 'blocked' && trial.whole?.spec ? { ...outcome, spec: trial.whole.spec } : outcome;
 }
 
-export function changeOfCrd(step: Step): Change[] {
+export function changeOfCrd(step: Step): ObjectChange[] {
   if (step.do !== 'write-crd' || step.write.patches.length === 0) return [];
   const { live, stored } = step.write;
   return [

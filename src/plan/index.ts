@@ -2,7 +2,7 @@
 import { uniqBy } from 'lodash-es';
 import type { Refusal } from '../findings/refusal.ts';
 import { objectKey } from '../kubernetes/object-key.ts';
-import { changesOf, hookRunsOf, type Change, type HookRun } from './changes.ts';
+import { changesOf, hookRunsOf, type ObjectChange, type HookRun } from './changes.ts';
 import { becomesHook } from './cures/becomes-hook.ts';
 import { claimTemplates } from './cures/claim-templates.ts';
 import { duplicates } from './cures/duplicates.ts';
@@ -47,7 +47,7 @@ export interface Plan {
   readonly steps: readonly Step[];
   readonly refusals: readonly Refusal[];
   readonly warnings: readonly Warning[];
-  readonly changes: readonly Change[];
+  readonly changes: readonly ObjectChange[];
   readonly hooks: readonly HookRun[];
 }
 

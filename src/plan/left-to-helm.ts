@@ -1,7 +1,7 @@
 // A dry run is blind to the rest of the upgrade. So only an error of the object itself counts, and what another object or a
 // hook may cure is left to Helm.
 import { isNamedBy } from '../findings/globs.ts';
-import { isDeletedByHook } from '../fixes/pin/pin-selectors/deleting-hooks.ts';
+import { isDeletedByHook } from '../fixes/shared/deleting-hooks.ts';
 import { POD_SPECS } from '../kubernetes/pod-specs.ts';
 import { eventsOf } from '../manifest/hooks.ts';
 import type { KubeObject } from '../manifest/object.ts';

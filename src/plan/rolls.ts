@@ -5,16 +5,16 @@ import { groupKindOf } from '../kubernetes/group-kind.ts';
 import { ROLLING_KINDS } from '../kubernetes/kinds.ts';
 import { objectKey } from '../kubernetes/object-key.ts';
 import type { Fields } from '../yaml/value.ts';
-import type { Change } from './changes.ts';
+import type { ObjectChange } from './changes.ts';
 import type { Step } from './steps.ts';
 
 const TEMPLATE = 'spec.template';
 
-export function rollingWorkloads(changes: readonly Change[], steps: readonly Step[]): ObjectId[] {
+export function rollingWorkloads(changes: readonly ObjectChange[], steps: readonly Step[]): ObjectId[] {
   return changes.filter((change) => rolls(change, steps)).map(({ id }) => id);
 }
 
-function rolls({ id, before, after }: Change, steps: readonly Step[]): boolean {
+function rolls({ id, before, after }: ObjectChange, steps: readonly Step[]): boolean {
   if (!ROLLING_KINDS.has(groupKindOf(id)) || !before || !after) return false;
   const kept = Math.min(...[before, after].map((each) => Number(get(each, 'spec.replicas') ?? 1)));
   if (kept === 0) return false;

@@ -29,7 +29,7 @@ export const RELEASE = v.object({
   }),
 });
 
-export interface Rewrite {
+export interface RevisionRewrite {
   readonly status?: string;
   readonly description?: (old: string) => string;
   readonly manifest?: (old: string) => string;
@@ -75,7 +75,7 @@ export class ReleaseStore {
   /** It fails if the revision changes meanwhile. One that has been pruned is passed over. */
   async rewrite(
     revision: number,
-    { status, description, manifest, hook }: Rewrite,
+    { status, description, manifest, hook }: RevisionRewrite,
     options: Writing = {},
   ): Promise<void> {
     const holder = await this.holderOf(revision);

@@ -1,7 +1,7 @@
 // The remembered options as lines for people, and the lines that one record has and another lacks.
 import { differenceBy } from 'lodash-es';
 import { isEmbedded } from '../config/embedded.ts';
-import { flagText, keyOf } from '../config/keys.ts';
+import { flagText, optionKeyOf } from '../config/keys.ts';
 import { optionsOf, type Options } from '../config/options.ts';
 import type { OptionName } from '../config/schema.ts';
 import { formatPath, type Path } from '../findings/path.ts';
@@ -11,7 +11,7 @@ import { HIDDEN } from '../secrets/shown.ts';
 import { toJson } from '../yaml/edit/write.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';
 import { READ_FILES } from './embed.ts';
-import { layersOf, REMEMBERED, usedIn, type Remembered } from './format.ts';
+import { recordedLayersOf, REMEMBERED, usedIn, type Remembered } from './format.ts';
 import { documentsIn, mayHoldSecret } from './secrecy.ts';
 
 /** Each is a flag with its value, or with a short name for it. */
@@ -37,10 +37,10 @@ export function changesBetween(before: Remembered, after: Remembered): OptionCha
 
 function linesOfRecord(remembered: Remembered): Line[] {
   const used = usedIn(remembered).map((name) => `--${name}`);
-  return [...linesOf(optionsOf(layersOf(remembered))), ...used.map((text) => ({ text, content: text }))];
+  return [...optionLinesOf(optionsOf(recordedLayersOf(remembered))), ...used.map((text) => ({ text, content: text }))];
 }
 
-export function linesOf(options: Options): Line[] {
+export function optionLinesOf(options: Options): Line[] {
   return REMEMBERED.flatMap((name) => options.itemsOf(name).flatMap(({ given }) => linesOfItem(name, given)));
 }
 
@@ -62,7 +62,7 @@ function linesOfItem(name: OptionName, given: Value): Line[] {
 export function nameOfItem(name: OptionName, given: Value): string {
   const value = isEmbedded(given) ? given.value : given;
   if (name === 'pod-defaults') return name;
-  if (name !== 'patch') return READ_FILES.includes(name) ? flagText(value) : keyOf(name, value);
+  if (name !== 'patch') return READ_FILES.includes(name) ? flagText(value) : optionKeyOf(name, value);
   const patches = (typeof value === 'string' ? documentsIn(value) : [value]).flat();
   return `of ${someOf(patches.filter(isFields).map(aimOf)) || 'nothing'}`;
 }

@@ -124,7 +124,7 @@ function parse(text: Buffer, origin: string): Remembered & { version: number } {
 }
 
 /** They read no file of this machine. */
-export function layersOf({ config, flags }: Remembered, origin = 'the remembered options'): [Layer, Layer] {
+export function recordedLayersOf({ config, flags }: Remembered, origin = 'the remembered options'): [Layer, Layer] {
   const shared = { files: embeddedFiles({}), locate: (): string => origin };
   return [
     { ...shared, given: config.options, isConfig: true },

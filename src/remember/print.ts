@@ -5,7 +5,7 @@ import { isStandIn } from '../config/stand-in.ts';
 import { Writer } from '../yaml/edit/write.ts';
 import { readableScalarOf } from '../yaml/scalar.ts';
 import { nodeOf, type Value } from '../yaml/value.ts';
-import { layersOf, REMEMBERED, usedIn, type Remembered } from './format.ts';
+import { recordedLayersOf, REMEMBERED, usedIn, type Remembered } from './format.ts';
 import { shownItems } from './withheld.ts';
 
 export interface Printed {
@@ -16,7 +16,7 @@ export interface Printed {
 
 /** `heading` becomes a comment. */
 export function printRecord(remembered: Remembered, heading: string): Printed {
-  const options = optionsOf(layersOf(remembered));
+  const options = optionsOf(recordedLayersOf(remembered));
   const given = REMEMBERED.map((name) => [name, shownItems(options, name)] as const).filter(
     ([, items]) => items.length,
   );

@@ -1,11 +1,11 @@
 // What a run says about the options that it took from the release, and about those that it changes.
 import { intersection } from 'lodash-es';
 import { checkLayer } from '../config/check-layer.ts';
-import { isRemoval, keyOf } from '../config/keys.ts';
+import { isRemoval, optionKeyOf } from '../config/keys.ts';
 import { optionsOf, type Item, type Layer, type Options } from '../config/options.ts';
 import { OPTION_ROWS, type OptionName } from '../config/schema.ts';
 import type { Findings } from '../findings/recorder.ts';
-import { linesOf, type OptionChanges } from './changes.ts';
+import { optionLinesOf, type OptionChanges } from './changes.ts';
 import { READ_FILES } from './embed.ts';
 import type { Found } from './history.ts';
 
@@ -37,9 +37,11 @@ export function noteOverruled(
   options: Options,
   { messages }: Audience,
 ): void {
-  const contentsOf = (each: Options): Set<string> => new Set(linesOf(each).map(({ content }) => content));
+  const contentsOf = (each: Options): Set<string> => new Set(optionLinesOf(each).map(({ content }) => content));
   const [underOldFlags, final] = [contentsOf(optionsOf([...files, oldFlags])), contentsOf(options)];
-  const lost = linesOf(optionsOf(files)).filter(({ content }) => !underOldFlags.has(content) && !final.has(content));
+  const lost = optionLinesOf(optionsOf(files)).filter(
+    ({ content }) => !underOldFlags.has(content) && !final.has(content),
+  );
   if (lost.length > 0)
     messages.note(`flags that the release remembers overrule the config's ${lost.map(({ text }) => text).join(', ')}`);
 }
@@ -48,7 +50,7 @@ export function noteOverruled(
 export function noteIdleRemovals(layer: Layer, below: readonly Layer[], { messages }: Audience): void {
   for (const [name] of OPTION_ROWS.filter(([each, { isMap }]) => isMap && each in layer.given)) {
     for (const text of (checkLayer(layer)[name] as string[]).filter(isRemoval)) {
-      const isMeant = ({ value }: Item): boolean => keyOf(name, value) === keyOf(name, text);
+      const isMeant = ({ value }: Item): boolean => optionKeyOf(name, value) === optionKeyOf(name, text);
       if (!optionsOf(below).itemsOf(name).some(isMeant))
         messages.note(`--${name} ${text} takes nothing out: the options have no such key, and the chart's own stay`);
     }

@@ -6,7 +6,7 @@ import { settingsOf, type Settings } from '../config/settings.ts';
 import { Failure } from '../findings/failure.ts';
 import type { ReleaseState, StoredRelease } from '../release/history.ts';
 import { changesBetween, type OptionChanges } from './changes.ts';
-import { layersOf, NOTHING, START_AFRESH, usedIn, writeRecord, type Remembered } from './format.ts';
+import { recordedLayersOf, NOTHING, START_AFRESH, usedIn, writeRecord, type Remembered } from './format.ts';
 import { findRecord, type Found } from './history.ts';
 import { advise, noteChanges, noteIdleRemovals, noteOverruled, noteReuse, type Audience } from './recall-notes.ts';
 import { isEmptyRecord, recordOf } from './record.ts';
@@ -63,7 +63,7 @@ async function findOrWarn(state: StoredRelease, { findings }: Audience): Promise
 }
 
 function optionsIn(found: Found): Options {
-  return optionsOf(layersOf(found.read().remembered, found.origin));
+  return optionsOf(recordedLayersOf(found.read().remembered, found.origin));
 }
 
 /** New config files take the place of the remembered ones. New flags lie on top of the remembered ones. */
@@ -71,7 +71,7 @@ function withRemembered(given: readonly Layer[], found: Found, audience: Audienc
   const { remembered, ignored } = found.read();
   const [defaults, own] = partition(given, ({ isDefault }) => isDefault);
   const [files, flags] = partition(own, ({ isConfig }) => isConfig);
-  const [oldConfig, oldFlags] = layersOf(remembered, found.origin);
+  const [oldConfig, oldFlags] = recordedLayersOf(remembered, found.origin);
   const kept = files.length > 0 ? { ...remembered, config: NOTHING.config } : remembered;
   refuseOmission(kept, optionsOf(own), found.revision);
   audience.findings.step('options', (recorder) => {

@@ -1,14 +1,14 @@
 // From a run's layers to a release's record, and back.
 import { isEmpty, omit, partition } from 'lodash-es';
 import { checkLayer } from '../config/check-layer.ts';
-import { keyOf } from '../config/keys.ts';
+import { optionKeyOf } from '../config/keys.ts';
 import { withRemovals } from '../config/merge-defaults.ts';
 import { isGiven, optionsOf, type Layer, type Options } from '../config/options.ts';
 import { OPTION_TABLE, type OptionName, type OptionRow } from '../config/schema.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';
 import { embed } from './embed.ts';
 import {
-  layersOf,
+  recordedLayersOf,
   MUST_BE_REPEATED,
   parseRecord,
   REMEMBERED,
@@ -22,7 +22,7 @@ const OFF_BY_DEFAULT = ['drop-namespace', 'upgrade-apis', 'protect'] as const;
 /** Fails for a record that is damaged, or of a later version. `origin` is what messages call it. */
 export function readRecord(text: Buffer, origin: string): Opened {
   const { remembered, ignored, isCurrent } = parseRecord(text, origin);
-  const layers = layersOf(remembered, origin);
+  const layers = recordedLayersOf(remembered, origin);
   for (const layer of layers) checkLayer(layer);
   if (isCurrent) return { remembered, ignored };
   // Read again, each item keeps only the files that it needs, and so compares equal to the same item from disk.
@@ -70,7 +70,7 @@ function halfOf(options: Options, release: string | undefined): Half {
 }
 
 function removalsOf(name: OptionName, lower: Options, merged: Options): string[] {
-  const keysIn = (options: Options): string[] => options.itemsOf(name).map(({ value }) => keyOf(name, value));
+  const keysIn = (options: Options): string[] => options.itemsOf(name).map(({ value }) => optionKeyOf(name, value));
   const kept = new Set(keysIn(merged));
   return [...new Set(keysIn(lower))].filter((key) => !kept.has(key)).map((key) => `${key}-`);
 }

@@ -27,7 +27,7 @@ export interface Scalar {
 }
 
 /** Where an entry stands in the source. */
-export interface Place {
+export interface TextPlace {
   /** The key or the dash. */
   readonly start: number;
   readonly keyEnd: number;
@@ -58,7 +58,7 @@ export interface Entry {
   key: string;
   value: Node;
   /** Absent on an entry that we added, or that a merge supplies. */
-  readonly place?: Place;
+  readonly place?: TextPlace;
   change?: 'respelt' | 'replaced' | 'removed';
   renamed?: boolean;
   comments?: Comments;
@@ -151,13 +151,13 @@ export class Collection {
   }
 }
 
-export type Placed = Entry & { readonly place: Place };
+export type PlacedInText = Entry & { readonly place: TextPlace };
 
-export function isPlaced(entry: Entry): entry is Placed {
+export function isPlaced(entry: Entry): entry is PlacedInText {
   return entry.place !== undefined;
 }
 
-export function stays(entry: Entry): entry is Placed {
+export function stays(entry: Entry): entry is PlacedInText {
   return isPlaced(entry) && entry.change !== 'removed';
 }
 

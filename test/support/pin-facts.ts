@@ -3,7 +3,7 @@ import { settingsOf } from '../../src/config/settings.ts';
 import { Findings } from '../../src/findings/recorder.ts';
 import type { Scaling } from '../../src/fixes/pin/pin-replicas.ts';
 import type { Pin, PinFacts } from '../../src/fixes/pin/pin.ts';
-import type { Applying } from '../../src/fixes/pin/workloads.ts';
+import type { Applying } from '../../src/fixes/shared/pinnable.ts';
 import { resourcesOver } from '../../src/fixes/resource.ts';
 import { idOf, type LiveObject } from '../../src/kubernetes/live-object.ts';
 import { objectKey } from '../../src/kubernetes/object-key.ts';

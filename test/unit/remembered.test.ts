@@ -7,7 +7,7 @@ import { readConfigFiles } from '../../src/config/config-file.ts';
 import { readFlags } from '../../src/config/flags.ts';
 import { optionsOf } from '../../src/config/options.ts';
 import { changesBetween } from '../../src/remember/changes.ts';
-import { layersOf, NOTHING, writeRecord, type Remembered } from '../../src/remember/format.ts';
+import { recordedLayersOf, NOTHING, writeRecord, type Remembered } from '../../src/remember/format.ts';
 import { printRecord } from '../../src/remember/print.ts';
 import { readRecord, recordOf } from '../../src/remember/record.ts';
 import { filledIn } from '../../src/remember/withheld.ts';
@@ -18,12 +18,12 @@ import { fixup } from '../support/in-process.ts';
 import { configMap } from '../support/objects.ts';
 
 const fileOf = (text: string, others = {}) => join(folderWith({ 'c.yaml': text, ...others }), 'c.yaml');
-const configOf = (record: Remembered) => optionsOf(layersOf(record)).config;
+const configOf = (record: Remembered) => optionsOf(recordedLayersOf(record)).config;
 
 /** The record after one more run, as the next will read it. */
 function after(before: Remembered, args: string[]) {
   const { given, control } = readFlags(args);
-  const [oldConfig, oldFlags] = layersOf(before);
+  const [oldConfig, oldFlags] = recordedLayersOf(before);
   const files = control.config ? readConfigFiles(control.config, DISK) : [oldConfig];
   const record = recordOf([...files, oldFlags, { given, files: DISK }], undefined);
   return readRecord(Buffer.from(writeRecord(record)), 'it').remembered;
@@ -155,7 +155,7 @@ describe('the printed config file', () => {
     const file = printed(record);
     expect(textOf(file) + changesBetween(NOTHING, record).added.join()).not.toContain('hunter2');
     const [layer] = readConfigFiles([file], DISK);
-    expect(recordOf([filledIn(layer, optionsOf(layersOf(record)))], undefined)).toEqual(record);
+    expect(recordOf([filledIn(layer, optionsOf(recordedLayersOf(record)))], undefined)).toEqual(record);
   });
 
   it("has a HelmRelease's post-renderers, and not its values", async () => {

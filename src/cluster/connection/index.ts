@@ -14,7 +14,7 @@ import {
   type Answer,
   type Headers,
   type KeyPair,
-  type Question,
+  type HttpQuestion,
 } from './transport.ts';
 
 interface SignedIn extends Granted {
@@ -37,7 +37,7 @@ export class Connection {
 
   constructor(private readonly target: Target) {}
 
-  async ask(path: string, question: Omit<Question, 'url'>, signal: AbortSignal): Promise<Answer> {
+  async ask(path: string, question: Omit<HttpQuestion, 'url'>, signal: AbortSignal): Promise<Answer> {
     const { user, server } = this.target;
     const { transport, token } = await this.signedIn();
     const headers = {

@@ -7,7 +7,7 @@ const PROXY_SCHEME = /^(?:https?|socks5h?):$/;
 const LOOPBACK = ['127.0.0.0/8', '::1/128'];
 
 /** An IPv6 address without its brackets. */
-export function hostOf(url: URL): string {
+export function proxyHostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$/g, '');
 }
 
@@ -15,7 +15,7 @@ export function proxyFromEnvironment(url: URL, env: NodeJS.ProcessEnv): URL | un
   const variable = (name: string): string => env[name] || env[name.toLowerCase()] || '';
   const name = url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
   const proxy = variable(name);
-  const host = hostOf(url);
+  const host = proxyHostOf(url);
   const port = url.port || (url.protocol === 'https:' ? '443' : '80');
   const exceptions = [...LOOPBACK, ...variable('NO_PROXY').split(',')].map((entry) => entry.trim().toLowerCase());
   if (!proxy || host === 'localhost' || exceptions.some((entry) => covers(entry, host, port))) return undefined;

@@ -8,8 +8,8 @@ import { Failure, reasonOf } from '../../findings/failure.ts';
 import { builtIn } from '../../system/built-in.ts';
 import { readFile } from '../../system/files.ts';
 import type { Surroundings } from '../../system/programs.ts';
-import type { Cluster } from '../kubeconfig/schema.ts';
-import { hostOf, proxyFromEnvironment } from './proxy.ts';
+import type { ClusterEntry } from '../kubeconfig/schema.ts';
+import { proxyHostOf, proxyFromEnvironment } from './proxy.ts';
 import { certificatesIn, nodeTls, systemRoots } from './roots.ts';
 
 export interface KeyPair {
@@ -19,7 +19,7 @@ export interface KeyPair {
 
 export type Headers = Readonly<Record<string, string | readonly string[] | undefined>>;
 
-export interface Question {
+export interface HttpQuestion {
   readonly url: URL;
   readonly method?: string;
   readonly headers?: Headers;
@@ -53,7 +53,7 @@ export class Transport {
   private readonly routes = new Map<string, Promise<http.RequestOptions>>();
 
   constructor(
-    private readonly cluster: Cluster,
+    private readonly cluster: ClusterEntry,
     private readonly surroundings: Surroundings,
     private readonly keyPair?: KeyPair,
   ) {}
@@ -71,7 +71,7 @@ export class Transport {
     }
   });
 
-  async ask(question: Question, signal: AbortSignal): Promise<Answer> {
+  async ask(question: HttpQuestion, signal: AbortSignal): Promise<Answer> {
     let { url } = question;
     for (let hops = 0; hops < MOST_REDIRECTS; hops++) {
       const answer = await this.askOnce({ ...question, url }, signal);
@@ -91,7 +91,7 @@ export class Transport {
     throw new Failure(`${question.url.origin} redirects ${MOST_REDIRECTS} times in a row`, NAME_THE_SERVER);
   }
 
-  private async askOnce({ url, method, headers, body }: Question, signal: AbortSignal): Promise<Answer> {
+  private async askOnce({ url, method, headers, body }: HttpQuestion, signal: AbortSignal): Promise<Answer> {
     const isSecure = url.protocol === 'https:';
     const route = this.routes.get(url.origin) ?? this.routeTo(url);
     this.routes.set(url.origin, route);
@@ -121,7 +121,7 @@ export class Transport {
 
   /** Go gives a proxy that speaks TLS the same settings as the server. */
   private tlsOptions(url: URL): tls.ConnectionOptions {
-    const name = this.cluster['tls-server-name'] ?? hostOf(url);
+    const name = this.cluster['tls-server-name'] ?? proxyHostOf(url);
     return {
       secureContext: this.secureContext(),
       rejectUnauthorized: !this.cluster['insecure-skip-tls-verify'],

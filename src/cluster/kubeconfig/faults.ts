@@ -1,10 +1,10 @@
 // What makes Go's client refuse a cluster or a user. Each leaves it open whom to trust, or who we are.
 import { kindOfPath } from '../../system/files.ts';
-import type { Cluster, Exec, User } from './schema.ts';
+import type { ClusterEntry, Exec, User } from './schema.ts';
 
 const INTERACTIVE_MODES = ['Never', 'IfAvailable', 'Always'];
 
-export function faultOf(cluster: Cluster, user: User): string | undefined {
+export function faultOf(cluster: ClusterEntry, user: User): string | undefined {
   const hasCertificate = Boolean(user['client-certificate'] ?? user['client-certificate-data']);
   const impersonatesMore =
     [user['as-uid'] ?? [], user['as-groups'] ?? [], Object.keys(user['as-user-extra'] ?? {})].flat().length > 0;

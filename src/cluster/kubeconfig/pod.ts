@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { ClusterChoice } from '../../helm/helm.ts';
 import { kindOfPath, readFile } from '../../system/files.ts';
-import type { Selection } from './select.ts';
+import type { ChosenContext } from './select.ts';
 
 const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
@@ -18,7 +18,7 @@ export function podNamespace(env: NodeJS.ProcessEnv): string | undefined {
 }
 
 /** Of Helm's flags, only the token and the CA apply to it. */
-export function podSelection({ env, token, caFile }: ClusterChoice): Pick<Selection, 'cluster' | 'user'> {
+export function podSelection({ env, token, caFile }: ClusterChoice): Pick<ChosenContext, 'cluster' | 'user'> {
   const { KUBERNETES_SERVICE_HOST: host = '', KUBERNETES_SERVICE_PORT: port } = env;
   const ca = join(ACCOUNT, 'ca.crt');
   return {

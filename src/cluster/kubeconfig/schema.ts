@@ -74,6 +74,6 @@ export const KUBECONFIG = v.object({
 });
 
 export type Kubeconfig = v.InferOutput<typeof KUBECONFIG>;
-export type Cluster = v.InferOutput<typeof CLUSTER>;
+export type ClusterEntry = v.InferOutput<typeof CLUSTER>;
 export type User = v.InferOutput<typeof USER>;
 export type Exec = v.InferOutput<typeof EXEC>;

@@ -3,7 +3,7 @@ import { dirname, resolve, sep } from 'node:path';
 import type { ClusterChoice } from '../../helm/helm.ts';
 import { faultOf } from './faults.ts';
 import { kubeconfigsOf, readKubeconfigs, type KubeconfigFile } from './files.ts';
-import type { Cluster, User } from './schema.ts';
+import type { ClusterEntry, User } from './schema.ts';
 import { UnknownCluster } from './unknown-cluster.ts';
 
 export interface UserEntry {
@@ -12,18 +12,18 @@ export interface UserEntry {
 }
 
 /** Every path in it is absolute. */
-export interface Selection {
+export interface ChosenContext {
   /** Empty where there is none. */
   readonly context: string;
   readonly namespace: string | undefined;
-  readonly cluster: Cluster;
+  readonly cluster: ClusterEntry;
   readonly user: User;
   /** Where the user is written down, for tokens that are renewed. */
   readonly userEntry?: UserEntry;
 }
 
 /** The first file to hold a name gives the whole entry; entries are never mixed. */
-export function select(choice: ClusterChoice): Selection {
+export function select(choice: ClusterChoice): ChosenContext {
   const files = readKubeconfigs(choice);
   const first = <Entry extends { name: string }>(
     listOf: (file: KubeconfigFile) => readonly Entry[],
@@ -59,7 +59,7 @@ function beside(file: string, path: string | undefined): string | undefined {
   return path && resolve(dirname(file), path);
 }
 
-function placeCluster(cluster: Cluster, file: string): Cluster {
+function placeCluster(cluster: ClusterEntry, file: string): ClusterEntry {
   return { ...cluster, 'certificate-authority': beside(file, cluster['certificate-authority']) };
 }
 
@@ -74,7 +74,10 @@ function placeUser({ exec, ...user }: User, file: string): User {
   };
 }
 
-function overrideCluster(cluster: Cluster, { server, tlsServerName, insecure, caFile, env }: ClusterChoice): Cluster {
+function overrideCluster(
+  cluster: ClusterEntry,
+  { server, tlsServerName, insecure, caFile, env }: ClusterChoice,
+): ClusterEntry {
   return {
     ...cluster,
     server: server ?? cluster.server ?? (env.KUBERNETES_MASTER || undefined),

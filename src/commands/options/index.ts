@@ -1,4 +1,4 @@
-import { spell, tokenise } from '../../config/tokenise.ts';
+import { spellFlag, tokenise } from '../../config/tokenise.ts';
 import { HELM_GRAMMAR } from '../../helm/command-line.ts';
 import type { Command } from '../command.ts';
 
@@ -18,8 +18,8 @@ Examples:
   split(args) {
     const { flags, operands } = tokenise(args, HELM_GRAMMAR);
     return {
-      flags: flags.filter(({ name }) => OURS.includes(name)).map(spell),
-      operands: [...flags.filter(({ name }) => !OURS.includes(name)).map(spell), '--', ...operands],
+      flags: flags.filter(({ name }) => OURS.includes(name)).map(spellFlag),
+      operands: [...flags.filter(({ name }) => !OURS.includes(name)).map(spellFlag), '--', ...operands],
     };
   },
   run: async (invocation) => (await import('./show.ts')).showOptions(invocation),

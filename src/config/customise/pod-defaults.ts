@@ -2,7 +2,7 @@
 import { Failure } from '../../findings/failure.ts';
 import { nearest } from '../../findings/nearest.ts';
 import { formatPath, type Path } from '../../findings/path.ts';
-import { EVERY_CONTAINER, identityOf, ITEM_KEYS } from '../../kubernetes/pod-lists.ts';
+import { EVERY_CONTAINER, itemIdentityOf, ITEM_KEYS } from '../../kubernetes/pod-lists.ts';
 import { parseQuantity } from '../../kubernetes/quantity.ts';
 import { builtInDefinition, type Schema } from '../../kubernetes/schemas/index.ts';
 import { readData } from '../../yaml/data.ts';
@@ -85,8 +85,9 @@ function checkItems(items: readonly Value[], path: Path, refuse: Refuse): void {
     }
     if (list === 'volumeMounts' && isFields(item) && item.name === undefined)
       refuse(`has no name in ${formatPath(at)}`, 'Name the volume to mount.', at);
-    if (seen.has(identityOf(list, item))) refuse(`repeats an earlier entry in ${formatPath(at)}`, 'Join the two.', at);
-    seen.add(identityOf(list, item));
+    if (seen.has(itemIdentityOf(list, item)))
+      refuse(`repeats an earlier entry in ${formatPath(at)}`, 'Join the two.', at);
+    seen.add(itemIdentityOf(list, item));
   });
 }
 

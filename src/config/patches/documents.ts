@@ -8,7 +8,7 @@ import { textOf } from '../../yaml/scalar.ts';
 import { splitDocuments } from '../../yaml/split.ts';
 import { entryAt, nodeAt, type Entry, type Node } from '../../yaml/tree.ts';
 import { valueOf } from '../../yaml/value.ts';
-import { Given, type Source } from './given.ts';
+import { Given, type PatchSource } from './given.ts';
 
 /** What messages call a line of the text. */
 export type LineNamer = (line: number) => string;
@@ -61,7 +61,7 @@ function read(document: Document, lineAt: (offset: number) => number, nameLine: 
     const places = path.map((_, depth) => entryAt(root, path.slice(0, depth + 1))?.place);
     return (places.findLast(Boolean) ?? (root.type === 'scalar' ? root.origin : root.entries[0]?.place))?.start ?? 0;
   };
-  const source: Source = {
+  const source: PatchSource = {
     locate(path, line) {
       const node = line === undefined ? undefined : nodeAt(root, path);
       // Only a literal block has the same lines in the file and in its value.

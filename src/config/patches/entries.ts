@@ -1,7 +1,7 @@
 // Patches, and the entries of a kustomization's `patches` that hold or name them.
 import { omit } from 'lodash-es';
 import { UsageFailure } from '../../findings/failure.ts';
-import type { Aimed, Step } from '../../fixes/customise/apply-patches/options.ts';
+import type { Aimed, PatchStep } from '../../fixes/customise/apply-patches/options.ts';
 import { checkDirectives } from '../../patch/directives.ts';
 import { PatchFault } from '../../patch/fault.ts';
 import { operationsOf } from '../../patch/json-patch.ts';
@@ -23,7 +23,7 @@ interface Handling {
 }
 
 /** A document of --patch or --patch-file: a strategic-merge patch, an entry, or a list of either. */
-export function readLoose(given: Given, reading: Reading): Step[] {
+export function readLoose(given: Given, reading: Reading): PatchStep[] {
   if (Array.isArray(given.value)) return given.items().flatMap((item) => readLoose(item, reading));
   if (!isFields(given.value)) {
     const remedy = 'Write a strategic-merge patch, or entries with "target" and "patch". A file goes in --patch-file.';
@@ -45,7 +45,7 @@ export function readLoose(given: Given, reading: Reading): Step[] {
 }
 
 /** `field` is the field of a kustomization that holds the entry, if one does. */
-export function readEntry(entry: Given, reading: Reading, field?: 'patches' | 'patchesJson6902'): Step[] {
+export function readEntry(entry: Given, reading: Reading, field?: 'patches' | 'patchesJson6902'): PatchStep[] {
   entry.only(ENTRY_KEYS);
   const [patch, path, target] = [entry.at('patch'), entry.at('path'), entry.at('target')];
   const file = path.text();
@@ -78,7 +78,12 @@ export function inlineDocuments(patch: Given, reading: Reading, trims = false): 
   return reading.embedded(patch.value, (line) => patch.locate([], line), trims);
 }
 
-export function readPatches(documents: readonly Given[], entry: Given, handling: Handling, reading: Reading): Step[] {
+export function readPatches(
+  documents: readonly Given[],
+  entry: Given,
+  handling: Handling,
+  reading: Reading,
+): PatchStep[] {
   if (documents.length === 0) entry.fail('the patch is empty', 'Write one, or take the entry out.');
   const isList = (patch: Given): boolean => isFields(patch.value) && patch.value.kind === 'List' && patch.has('items');
   return documents
@@ -86,7 +91,7 @@ export function readPatches(documents: readonly Given[], entry: Given, handling:
     .map((patch) => readPatch(patch, handling, reading));
 }
 
-function readPatch(patch: Given, handling: Handling, reading: Reading): Step {
+function readPatch(patch: Given, handling: Handling, reading: Reading): PatchStep {
   const { aim, ifUnmatched, allowNameChange = false, allowKindChange = false, replaceAdds = false } = handling;
   const { value } = patch;
   reading.count(Array.isArray(value) ? value.length : 1, patch);

@@ -1,6 +1,6 @@
 // A Flux HelmRelease. Flux runs kustomize once for each of its post-renderers.
 import { someOf } from '../../findings/words.ts';
-import { setOnInput, type PatchSet, type Step } from '../../fixes/customise/apply-patches/options.ts';
+import { setOnInput, type PatchSet, type PatchStep } from '../../fixes/customise/apply-patches/options.ts';
 import { isFields } from '../../yaml/value.ts';
 import type { Given } from './given.ts';
 import type { Reading } from './reading.ts';
@@ -68,7 +68,7 @@ export function readHelmRelease(
   });
   const common = spec.at('commonMetadata').only(['labels', 'annotations']);
   // Flux sets these last, and on each object's own metadata alone.
-  const last: Step[] = ['labels', 'annotations'].flatMap((key) =>
+  const last: PatchStep[] = ['labels', 'annotations'].flatMap((key) =>
     readPairs(common.at(key), [{ path: ['metadata', key], create: true }], reading),
   );
   if (renderers.length === 0 && last.length === 0) {

@@ -6,7 +6,7 @@ import { typeName } from '../../patch/words.ts';
 import { isFields, type Fields, type Value } from '../../yaml/value.ts';
 
 /** One document that the user wrote. Paths start at its root. */
-export interface Source {
+export interface PatchSource {
   /** `line` counts within a text that stands at the path, such as a patch inside a kustomization. */
   locate(path: Path, line?: number): string;
   spelling(path: Path): string | undefined;
@@ -17,7 +17,7 @@ export interface Source {
 export class Given implements Origin {
   constructor(
     readonly value: Value,
-    private readonly source: Source,
+    private readonly source: PatchSource,
     private readonly path: Path = [],
     private readonly ignoresCase = false,
   ) {}

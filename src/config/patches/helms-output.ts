@@ -1,19 +1,19 @@
 // Where Helm's output enters a kustomization: at the entry that a script would save it under.
 import { someOf } from '../../findings/words.ts';
 import { FILENAME_MARKER } from '../../kubernetes/origin.ts';
-import { levelsOf, type Entry, type Kustomization } from './overlay.ts';
+import { levelsOf, type OverlayEntry, type Kustomization } from './overlay.ts';
 
 const ONE_ONLY = "Only the one that stands for Helm's output may be missing.";
 
 export interface Inlet {
   readonly level: Kustomization;
   /** Undefined in a kustomization that lists no resources. */
-  readonly entry?: Entry;
+  readonly entry?: OverlayEntry;
   /** The entry is a file that holds what Helm printed some time ago. */
   readonly isStale?: true;
 }
 
-export function isEmptyFile(entry: Entry): boolean {
+export function isEmptyFile(entry: OverlayEntry): boolean {
   return entry.type === 'file' && !/^(?!---\s*$)[ \t]*[^\s#]/m.test(entry.text);
 }
 

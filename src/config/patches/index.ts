@@ -1,7 +1,7 @@
 // --kustomize, --patch-file and --patch, read and checked before any manifest is.
 import { UsageFailure } from '../../findings/failure.ts';
 import type { Path } from '../../findings/path.ts';
-import { setOnInput, type PatchOptions, type Step } from '../../fixes/customise/apply-patches/options.ts';
+import { setOnInput, type PatchOptions, type PatchStep } from '../../fixes/customise/apply-patches/options.ts';
 import type { Item, Options } from '../options.ts';
 import { withinText } from './documents.ts';
 import { readLoose } from './entries.ts';
@@ -39,7 +39,7 @@ export function patchOptionsOf(options: Options, release?: string): PatchOptions
   return { patches: [...sets, ...loose] };
 }
 
-function readAll(documents: readonly Given[], reading: Reading, locate: () => string): Step[] {
+function readAll(documents: readonly Given[], reading: Reading, locate: () => string): PatchStep[] {
   if (documents.length > 0) return documents.flatMap((document) => readLoose(document, reading));
   throw new UsageFailure('there is no patch here', 'Write one, or "[]" for none.', { location: locate() });
 }

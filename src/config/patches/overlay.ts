@@ -11,7 +11,7 @@ const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 /** A link can lead back to a folder under a new path. */
 const MOST_LEVELS = 32;
 
-export type Entry = { readonly given: Given; readonly path: string } & (
+export type OverlayEntry = { readonly given: Given; readonly path: string } & (
   | { readonly type: 'stdin' | 'missing' | 'remote' }
   | { readonly type: 'file'; readonly text: string }
   | { readonly type: 'folder'; readonly base: Kustomization }
@@ -22,8 +22,8 @@ export interface Kustomization {
   readonly given: Given;
   readonly reading: Reading;
   /** `resources`, then `bases`. */
-  readonly resources: readonly Entry[];
-  readonly components: readonly Entry[];
+  readonly resources: readonly OverlayEntry[];
+  readonly components: readonly OverlayEntry[];
 }
 
 /** `location` is where the folder is named, if that is in a file. */
@@ -48,7 +48,7 @@ export function kustomizationOf(
   const given = first.inAnyCase(true);
   checkHead(given);
   second?.fail('a kustomization is one document', 'Join the two, or give --kustomize twice.');
-  const entriesOf = (key: string): Entry[] =>
+  const entriesOf = (key: string): OverlayEntry[] =>
     given
       .at(key)
       .items()
@@ -72,7 +72,7 @@ function checkHead(document: Given): void {
   );
 }
 
-function entryOf(given: Given, isMostlyFolder: boolean, reading: Reading, outer: readonly string[]): Entry {
+function entryOf(given: Given, isMostlyFolder: boolean, reading: Reading, outer: readonly string[]): OverlayEntry {
   const name = given.requiredText();
   const path = reading.pathOf(name);
   reading.count(1, given);

@@ -1,5 +1,5 @@
 // The fields of a kustomization that change objects, in the order in which kustomize applies them.
-import type { ImageRule, Step } from '../../fixes/customise/apply-patches/options.ts';
+import type { ImageTransformer, PatchStep } from '../../fixes/customise/apply-patches/options.ts';
 import {
   ANNOTATION_PATHS,
   fieldPath,
@@ -15,7 +15,7 @@ import type { Given } from './given.ts';
 import type { Reading } from './reading.ts';
 import { expressionOf } from './target.ts';
 
-type Transformer = (field: Given, reading: Reading) => Step[];
+type Transformer = (field: Given, reading: Reading) => PatchStep[];
 
 const TRANSFORMERS: Readonly<Record<string, Transformer>> = {
   patchesStrategicMerge: (field, reading) => field.items().flatMap((item) => readStrategicMerge(item, reading)),
@@ -32,19 +32,19 @@ const TRANSFORMERS: Readonly<Record<string, Transformer>> = {
 
 export const TRANSFORMER_FIELDS: readonly string[] = Object.keys(TRANSFORMERS);
 
-export function readSteps(kustomization: Given, reading: Reading): Step[] {
+export function readSteps(kustomization: Given, reading: Reading): PatchStep[] {
   return Object.entries(TRANSFORMERS).flatMap(([key, read]) => read(kustomization.at(key), reading));
 }
 
 /** An item is the name of a file, the text of a patch or, under Flux, the patch itself. */
-function readStrategicMerge(item: Given, reading: Reading): Step[] {
+function readStrategicMerge(item: Given, reading: Reading): PatchStep[] {
   const { value } = item;
   const isFile = typeof value === 'string' && !/\n|: |^\s*\{/.test(value);
   const documents = isFile ? reading.file(reading.pathOf(value), item.locate()) : inlineDocuments(item, reading);
   return readPatches(documents, item, { ifUnmatched: 'error' }, reading);
 }
 
-function readNamespace(field: Given): Step[] {
+function readNamespace(field: Given): PatchStep[] {
   const namespace = field.text();
   if (namespace === undefined) return [];
   if (!isNamespaceName(namespace))
@@ -52,7 +52,7 @@ function readNamespace(field: Given): Step[] {
   return [{ type: 'namespace', origin: field, namespace }];
 }
 
-function readLabels(item: Given, reading: Reading): Step[] {
+function readLabels(item: Given, reading: Reading): PatchStep[] {
   item.only(['pairs', 'includeSelectors', 'includeTemplates', 'fields']);
   const [selectors, templates] = [item.at('includeSelectors').isTrue(), item.at('includeTemplates').isTrue()];
   const builtIn = selectors ? SELECTOR_LABEL_PATHS : templates ? TEMPLATE_LABEL_PATHS : OWN_LABEL_PATHS;
@@ -71,13 +71,13 @@ function readFieldSpec(item: Given): FieldSpec {
   };
 }
 
-export function readPairs(field: Given, fields: readonly FieldSpec[], reading: Reading): Step[] {
+export function readPairs(field: Given, fields: readonly FieldSpec[], reading: Reading): PatchStep[] {
   const pairs = Object.keys(field.fields()).map((key) => [key, field.at(key).text() ?? ''] as const);
   reading.count(pairs.length, field);
   return pairs.length > 0 ? [{ type: 'pairs', origin: field, pairs, fields }] : [];
 }
 
-function readReplicas(item: Given, reading: Reading): Step {
+function readReplicas(item: Given, reading: Reading): PatchStep {
   reading.count(1, item.only(['name', 'count']));
   const name = item.at('name').requiredText();
   const count = item.at('count').value;
@@ -87,12 +87,12 @@ function readReplicas(item: Given, reading: Reading): Step {
   return { type: 'replicas', origin: item, target, sought: `a workload named ${name}`, ifUnmatched: 'error', count };
 }
 
-function readImages(field: Given, reading: Reading): Step[] {
+function readImages(field: Given, reading: Reading): PatchStep[] {
   const rules = field.items().map((item) => readImage(item, reading));
   return rules.length > 0 ? [{ type: 'images', rules, ifUnmatched: 'warning' }] : [];
 }
 
-function readImage(item: Given, reading: Reading): ImageRule {
+function readImage(item: Given, reading: Reading): ImageTransformer {
   const keys = ['name', 'newName', 'newTag', 'digest', 'tagSuffix'];
   reading.count(1, item.only(keys));
   const [name = '', newName, newTag, digest, tagSuffix] = keys.map((key) => item.at(key).text());

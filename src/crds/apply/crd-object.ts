@@ -49,10 +49,10 @@ export function asCrd(reply: Fields): CrdObject {
 
 /** One that never was has no objects, and no user. */
 export function isEstablished(crd: CrdObject): boolean {
-  return conditionOf(crd, 'Established', 'True') !== undefined;
+  return crdConditionOf(crd, 'Established', 'True') !== undefined;
 }
 
-export function conditionOf(crd: CrdObject, type: string, status: 'True' | 'False'): Condition | undefined {
+export function crdConditionOf(crd: CrdObject, type: string, status: 'True' | 'False'): Condition | undefined {
   return crd.status?.conditions?.find((condition) => condition.type === type && condition.status === status);
 }
 

@@ -15,12 +15,12 @@ import { asCrd, CA_BUNDLE, caBundleOf, crdId, isEstablished, type CrdObject } fr
 import { applyBody } from './desired.ts';
 import { leftoversOf } from './leftovers.ts';
 import { NUDGE, patchesFor, sendPatch } from './patches.ts';
-import { stampOf, type Origin } from './sharing.ts';
-import { versionsOf, withStoredVersions, type Replacement } from './stored-objects.ts';
+import { stampOf, type CrdOrigin } from './sharing.ts';
+import { versionsOf, withStoredVersions, type CrdReplacement } from './stored-objects.ts';
 
 export interface Drafting {
   readonly cluster: Cluster;
-  readonly origin: Origin;
+  readonly origin: CrdOrigin;
   /** The names of those that are leaving a release. */
   readonly mustKeep?: ReadonlySet<string | undefined>;
   /** By the name of the CRD, the annotations that were taken off it. `settings` has the options that chose them. */
@@ -28,12 +28,12 @@ export interface Drafting {
   readonly settings: AnnotationGlobs;
 }
 
-export interface Draft {
+export interface CrdDraft {
   readonly name: string;
   readonly crd: KubeObject;
   readonly live?: LiveObject;
   /** Where it is live. */
-  readonly replacement?: Replacement;
+  readonly replacement?: CrdReplacement;
   readonly patches: readonly [CrdPatch, ...CrdPatch[]];
   /** The CRD as the server would store it, or the server's refusal to show or to take it. */
   readonly outcome: Fields | ClusterFailure;
@@ -42,7 +42,7 @@ export interface Draft {
 
 const STAMP = ['metadata', 'annotations', WRITTEN_BY];
 
-export async function draft(name: string, crd: KubeObject, job: Drafting): Promise<Draft> {
+export async function draft(name: string, crd: KubeObject, job: Drafting): Promise<CrdDraft> {
   const { cluster, origin } = job;
   const found = await cluster.get(crdId(name)).catch(asOutcome);
   const live = found instanceof ClusterFailure ? undefined : found;

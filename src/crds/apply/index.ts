@@ -10,7 +10,7 @@ import type { KubeObject } from '../../manifest/object.ts';
 import { byName } from '../../manifest/standalone.ts';
 import type { CrdWrite } from '../../plan/crd-write.ts';
 import { isEstablished } from './crd-object.ts';
-import { draft, type Draft, type Drafting } from './draft.ts';
+import { draft, type CrdDraft, type Drafting } from './draft.ts';
 import { disownCommand, otherReleaseOf, type Release } from './ownership.ts';
 import { annotating, sendPatch } from './patches.ts';
 import { reasonToStay, type ReasonToStay } from './sharing.ts';
@@ -61,12 +61,12 @@ function refuseOldApi(crd: KubeObject, { origin }: CrdJob): void {
   crd.fail(['apiVersion'], `${crd.id.apiVersion} cannot be applied`, `Convert it with --upgrade-apis${skip}.`);
 }
 
-function refuseAnotherReleases(each: Draft, job: CrdJob): void {
+function refuseAnotherReleases(each: CrdDraft, job: CrdJob): void {
   const theirs = ofAnotherRelease(each, job);
   if (theirs) each.crd.fail([], theirs.reason, theirs.remedy);
 }
 
-function ofAnotherRelease({ name, replacement }: Draft, { release, origin }: CrdJob): ReasonToStay | undefined {
+function ofAnotherRelease({ name, replacement }: CrdDraft, { release, origin }: CrdJob): ReasonToStay | undefined {
   const owner = replacement && otherReleaseOf(replacement.live, release);
   if (!owner) return undefined;
   const flag = origin.kind === 'folder' ? '--skip-crds' : '--crds omit';
@@ -78,11 +78,11 @@ function ofAnotherRelease({ name, replacement }: Draft, { release, origin }: Crd
  * Splits the CRDs into those to write and those that stay. A chart's CRDs move forward together, so if one stays, only
  * those that are absent are written, as plain Helm would on an install.
  */
-async function leaveShared(drafts: readonly Draft[], job: CrdJob): Promise<[Draft[], Draft[]]> {
+async function leaveShared(drafts: readonly CrdDraft[], job: CrdJob): Promise<[CrdDraft[], CrdDraft[]]> {
   const { origin, recorder } = job;
   const served = await job.cluster.served();
-  const isInUse = ({ replacement }: Draft): boolean => replacement !== undefined && isEstablished(replacement.live);
-  const forbids = ({ crd, live, outcome }: Draft): ReasonToStay | undefined => {
+  const isInUse = ({ replacement }: CrdDraft): boolean => replacement !== undefined && isEstablished(replacement.live);
+  const forbids = ({ crd, live, outcome }: CrdDraft): ReasonToStay | undefined => {
     if (origin.kind !== 'folder' || !(outcome instanceof ClusterFailure) || outcome.status !== 403) return undefined;
     const type = { apiVersion: `${crd.string(['spec', 'group'])}/`, kind: crd.string(['spec', 'names', 'kind']) ?? '' };
     // Plain Helm cannot install without it either.
@@ -107,13 +107,13 @@ async function leaveShared(drafts: readonly Draft[], job: CrdJob): Promise<[Draf
   return [going, staying];
 }
 
-function judge({ name, replacement, patches }: Draft, { settings, cluster }: CrdJob): Promise<Judged> {
+function judge({ name, replacement, patches }: CrdDraft, { settings, cluster }: CrdJob): Promise<Judged> {
   if (!replacement) return Promise.resolve({ name, obstacle: undefined, losses: [] });
   return about(name, UNTOUCHED, judgeByStoredObjects(replacement, patches[0], settings.guard, cluster));
 }
 
 /** One that stays as it is must still outlive the release that it leaves. */
-async function markingOnly({ name, live }: Draft, { cluster }: CrdJob): Promise<CrdWrite> {
+async function markingOnly({ name, live }: CrdDraft, { cluster }: CrdJob): Promise<CrdWrite> {
   const patch = annotating({ [RESOURCE_POLICY]: 'keep' });
   return { name, live, stored: await about(name, UNTOUCHED, sendPatch(cluster, name, patch, true)), patches: [patch] };
 }

@@ -1,7 +1,7 @@
 import type { Cluster } from '../../cluster/objects.ts';
 import { Failure, TRY_AGAIN } from '../../findings/failure.ts';
 import { someOf } from '../../findings/words.ts';
-import { asCrd, conditionOf, crdId, isEstablished, type CrdObject } from './crd-object.ts';
+import { asCrd, crdConditionOf, crdId, isEstablished, type CrdObject } from './crd-object.ts';
 
 const WAIT_SECONDS = 120;
 
@@ -29,7 +29,7 @@ async function readUnhindered(cluster: Cluster, name: string): Promise<CrdObject
   const live = await cluster.get(crdId(name));
   if (!live) throw new Failure(`the CRD ${name} was deleted while it was awaited`, TRY_AGAIN);
   const crd = asCrd(live);
-  const obstacle = conditionOf(crd, 'NamesAccepted', 'False') ?? conditionOf(crd, 'Terminating', 'True');
+  const obstacle = crdConditionOf(crd, 'NamesAccepted', 'False') ?? crdConditionOf(crd, 'Terminating', 'True');
   if (obstacle) throw new Failure(`the CRD ${name} is not served: ${obstacle.message}`, TRY_AGAIN);
   return crd;
 }

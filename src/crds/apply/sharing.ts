@@ -11,7 +11,7 @@ export interface Chart {
 }
 
 /** Where the CRDs come from. */
-export type Origin =
+export type CrdOrigin =
   | {
       /** A chart's crds/, which nobody asked us to write. */
       readonly kind: 'folder';
@@ -43,7 +43,7 @@ export function stampOf({ name, version }: Chart): string {
 export function reasonToStay(
   name: string,
   live: CrdObject,
-  origin: Origin,
+  origin: CrdOrigin,
   narrows: boolean,
 ): ReasonToStay | undefined {
   const { chart } = origin;

@@ -25,7 +25,7 @@ import { crdId, isEstablished, STRATEGY, type CrdObject } from './crd-object.ts'
 import { waitUntilServed } from './readiness.ts';
 
 /** A CRD that is live, and what it is to become. */
-export interface Replacement {
+export interface CrdReplacement {
   readonly name: string;
   readonly live: CrdObject;
   readonly wanted: Fields;
@@ -63,21 +63,21 @@ function definitionOf(crd: object, settingOf = (path: Path): unknown => get(crd,
   return { versions, convertsByWebhook: settingOf(STRATEGY) === 'Webhook' };
 }
 
-function changeOf({ live, wanted, leftovers }: Replacement): CrdChange {
+function changeOf({ live, wanted, leftovers }: CrdReplacement): CrdChange {
   const goes = (path: Path): boolean => leftovers.some((left) => isEqual(left, path.slice(0, left.length)));
   const next = definitionOf(wanted, (path): unknown => get(has(wanted, path) || goes(path) ? wanted : live, path));
   return { live: definitionOf(live), next, storedVersions: live.status?.storedVersions ?? [] };
 }
 
 /** Whether the new CRD lacks a version, a field or the conversion of the live one. */
-export function narrows(replacement: Replacement): boolean {
+export function narrows(replacement: CrdReplacement): boolean {
   const change = changeOf(replacement);
   const names = change.next.versions.map(({ name }) => name);
   return versionsToList(change) !== undefined || change.live.versions.some(({ name }) => !names.includes(name));
 }
 
 /** The server takes no CRD that lacks a stored version, so `wanted` is tried, or first written, with those put back. */
-export function withStoredVersions(patch: CrdPatch, replacement: Replacement): CrdPatch {
+export function withStoredVersions(patch: CrdPatch, replacement: CrdReplacement): CrdPatch {
   const dropped = droppedStoredVersions(changeOf(replacement));
   const { spec } = patch.body;
   if (dropped.length === 0 || !isFields(spec)) return patch;
@@ -88,7 +88,7 @@ export function withStoredVersions(patch: CrdPatch, replacement: Replacement): C
 
 /** It lists objects only where the change could harm them. `first` is the patch that makes the change to the spec. */
 export async function judgeByStoredObjects(
-  replacement: Replacement,
+  replacement: CrdReplacement,
   first: CrdPatch,
   guards: boolean,
   cluster: Cluster,

@@ -5,7 +5,7 @@ import { Failure } from '../../findings/failure.ts';
 import { count } from '../../findings/words.ts';
 import type { CrdWrite } from '../../plan/crd-write.ts';
 import type { Fields } from '../../yaml/value.ts';
-import { asCrd, conditionOf, crdId } from './crd-object.ts';
+import { asCrd, crdConditionOf, crdId } from './crd-object.ts';
 import { annotating, NUDGE, sendPatch } from './patches.ts';
 import { waitUntilServed } from './readiness.ts';
 import { migrateStorage } from './stored-objects.ts';
@@ -33,7 +33,7 @@ async function write({ name, live, migration, patches }: CrdWrite, cluster: Clus
   if (migration && current) await migrateStorage(name, asCrd(current), migration.storage, cluster);
   for (const patch of patches) current = await sendPatch(cluster, name, patch);
   // A server that restarted while establishing a CRD goes on only when the CRD changes, or five minutes later.
-  if (current && conditionOf(asCrd(current), 'Established', 'False'))
+  if (current && crdConditionOf(asCrd(current), 'Established', 'False'))
     for (const value of ['', null]) await sendPatch(cluster, name, annotating({ [NUDGE]: value }));
 }
 

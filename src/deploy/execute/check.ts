@@ -2,7 +2,7 @@
 import { ClusterFailure, isForbidden } from '../../cluster/client.ts';
 import type { Recorder } from '../../findings/recorder.ts';
 import { Refused, type Refusal } from '../../findings/refusal.ts';
-import type { Change } from '../../plan/changes.ts';
+import type { ObjectChange } from '../../plan/changes.ts';
 import { sortVerdicts, type Plan } from '../../plan/index.ts';
 import type { Step, Verdict } from '../../plan/steps.ts';
 import type { Hide } from '../../secrets/hide.ts';
@@ -57,7 +57,7 @@ export async function checkLock(job: Job): Promise<Refusal[]> {
 }
 
 /** Of an object that Helm will delete. */
-async function checkDeletion({ id }: Change, { cluster, session }: Job): Promise<Verdict[]> {
+async function checkDeletion({ id }: ObjectChange, { cluster, session }: Job): Promise<Verdict[]> {
   const error = await cluster.delete(id, { dryRun: true }).catch((thrown: unknown) => thrown);
   if (!isForbidden(error) || (await cluster.may('delete', id))) return [];
   const message = 'it leaves the release, and this user may not delete it';

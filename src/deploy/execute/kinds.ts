@@ -10,7 +10,7 @@ import type { Amend, Create, Disown, MarkFailed, Step } from '../../plan/steps.t
 import type { Writing } from '../../release/journal.ts';
 import type { Job } from '../job.ts';
 import { patchUnseen, setManagers } from './managers.ts';
-import { remove, replace } from './replace.ts';
+import { deleteAndWait, replaceObject } from './replace.ts';
 import { tryReplace, type Right } from './try-replace.ts';
 
 export interface StepKind<S extends Step> {
@@ -84,12 +84,12 @@ const STEP_KINDS: { readonly [Name in Step['do']]: StepKind<Extract<Step, { do: 
         );
     },
   },
-  replace: { ...ON_OBJECT, rights: ({ id }) => [['delete', id]], check: tryReplace, execute: replace },
+  replace: { ...ON_OBJECT, rights: ({ id }) => [['delete', id]], check: tryReplace, execute: replaceObject },
   delete: {
     ...ON_OBJECT,
     rights: ({ id }) => [['delete', id]],
     check: ({ id }, { cluster }) => cluster.delete(id, DRY),
-    execute: ({ id, uid }, job) => remove(id, uid, false, job),
+    execute: ({ id, uid }, job) => deleteAndWait(id, uid, false, job),
   },
   patch: {
     ...ON_OBJECT,

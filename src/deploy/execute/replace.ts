@@ -21,12 +21,12 @@ const LEAST_WAIT_SECONDS = 60;
 /** The endpoints controller may hear of a Service's deletion late, and then deletes its Endpoints once more. */
 const ENDPOINTS_SETTLE_MILLISECONDS = 1000;
 
-export async function replace(step: Replace, job: Job): Promise<void> {
+export async function replaceObject(step: Replace, job: Job): Promise<void> {
   const { id, uid, successor, handOver, owned, endpoints } = step;
   if (step.retainsClaims) await letGoOfClaims(id, uid, job);
-  if (!successor) return remove(id, uid, false, job);
+  if (!successor) return deleteAndWait(id, uid, false, job);
   await job.journal.saveStep(step, positionOf(await (await job.history()).read(0)));
-  await remove(id, uid, handOver !== undefined || owned !== undefined, job);
+  await deleteAndWait(id, uid, handOver !== undefined || owned !== undefined, job);
   if (handOver) await relabel(id, handOver, job);
   const made = await restore(successor, job);
   const heir = { uid: made.metadata.uid ?? '', apiVersion: made.apiVersion };
@@ -40,7 +40,7 @@ export async function replace(step: Replace, job: Job): Promise<void> {
 }
 
 /** With `orphan`, what the object owns stays. */
-export async function remove(id: ObjectId, uid: string, orphan: boolean, job: Job): Promise<void> {
+export async function deleteAndWait(id: ObjectId, uid: string, orphan: boolean, job: Job): Promise<void> {
   const isThere = async (): Promise<boolean> =>
     (await job.cluster.get(id, { metadataOnly: true }))?.metadata.uid === uid;
   if (!(await isThere())) return;
@@ -55,7 +55,7 @@ export function isOverQuota(error: unknown): error is ClusterFailure {
 /** Gives the controller's history, and the pods that it has made, the labels of the new selector. */
 async function relabel(id: ObjectId, { selector, labels, history }: HandOver, job: Job): Promise<void> {
   const { cluster } = job;
-  await Promise.all(history.map(({ uid, successor }) => remove(idOf(successor), uid, true, job)));
+  await Promise.all(history.map(({ uid, successor }) => deleteAndWait(idOf(successor), uid, true, job)));
   // The pods have lost their owner by now, but each still has its maker's name.
   const makers = id.kind === 'Deployment' ? history.map(({ successor }) => successor.metadata.name) : [id.name];
   const pods = await cluster.list(POD, { namespace: id.namespace, labels: selector, metadataOnly: true });

@@ -17,7 +17,7 @@ export interface FolderObject {
 }
 
 /** Where the chart did not render, the values are those of the command line. */
-export async function chartCrds(
+export async function crdsOfRender(
   session: Session,
   { line, chartPath }: Renderer,
   rendered: Rendered | undefined,

@@ -28,7 +28,7 @@ export interface Shaping extends Partial<Context> {
 }
 
 /** It leaves out the namespace, which the repairs fill in, and the group, which a conversion may change. */
-export function kindAndName({ id }: KubeObject): string {
+export function looseKeyOf({ id }: KubeObject): string {
   return `${id.kind}/${id.name}`;
 }
 
@@ -60,14 +60,14 @@ export async function shape(
   );
   const [sources, names] = [
     new Set(joining.map(({ source }) => source)),
-    new Set(joining.map(({ object }) => kindAndName(object))),
+    new Set(joining.map(({ object }) => looseKeyOf(object))),
   ];
   // A patch may have changed the name, and --then may have taken the comment off.
   const [fromFolders, objects] = partition(
     objectsIn(readStream(output.join(''), 'the repaired manifests')),
     (object) => {
       const source = sourceCommentOf(object.document);
-      return source === undefined ? names.has(kindAndName(object)) : sources.has(source);
+      return source === undefined ? names.has(looseKeyOf(object)) : sources.has(source);
     },
   );
   return { transformed, objects, fromFolders, writeFiles, heldBack, inText, drawn };
@@ -79,7 +79,7 @@ function notRendered(folders: readonly FolderObject[], text: string): FolderObje
   const taken = new Set(
     objectsIn(readStream(text, "Helm's output"))
       .filter((each) => !isHook(each))
-      .map(kindAndName),
+      .map(looseKeyOf),
   );
-  return uniqBy(folders, ({ object }) => kindAndName(object)).filter(({ object }) => !taken.has(kindAndName(object)));
+  return uniqBy(folders, ({ object }) => looseKeyOf(object)).filter(({ object }) => !taken.has(looseKeyOf(object)));
 }

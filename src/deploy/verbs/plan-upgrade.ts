@@ -24,7 +24,7 @@ import { crdStep, planTransition } from '../observe/transition.ts';
 import type { Job } from '../job.ts';
 import { kindsOf, type FolderObject } from '../render/chart-crds.ts';
 import type { Rendered } from '../render/renderer.ts';
-import { kindAndName, shape, type Shaped } from '../render/shape.ts';
+import { looseKeyOf, shape, type Shaped } from '../render/shape.ts';
 import type { Start } from './install-or-upgrade.ts';
 
 export interface UpgradeInput {
@@ -158,10 +158,10 @@ function partFolders(
   before: readonly KubeObject[],
   { settings, findings }: Run,
 ): { apart: KubeObject[]; inRelease: KubeObject[] } {
-  const stored = new Set(before.map(kindAndName));
+  const stored = new Set(before.map(looseKeyOf));
   const [staying, apart] = partition(
     fromFolders,
-    (object) => settings.crds === 'only' || (stored.has(kindAndName(object)) && !isHook(object)),
+    (object) => settings.crds === 'only' || (stored.has(looseKeyOf(object)) && !isHook(object)),
   );
   findings.step('crds', (recorder) => resourcesOver(staying, recorder).forEach(markKeep));
   return { apart, inRelease: [...objects, ...staying] };

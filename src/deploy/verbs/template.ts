@@ -12,7 +12,7 @@ import { isFromCrdsFolder, NotAnObject, objectsIn, readStream, type Part } from 
 import { enforceStrict } from '../../pipeline/strict.ts';
 import { CHART_FLAGS, showDryRun } from '../execute/deliver.ts';
 import { findPlace, jobFor, startDeployRun } from '../job.ts';
-import { chartCrds } from '../render/chart-crds.ts';
+import { crdsOfRender } from '../render/chart-crds.ts';
 import { askToRender, inMemory, Renderer } from '../render/renderer.ts';
 import { shape } from '../render/shape.ts';
 import type { Session } from '../session.ts';
@@ -101,7 +101,7 @@ export async function clientDryRun(session: Session): Promise<void> {
   const helm = await session.callingHelm(start.helmLine(renderer.line));
   const run = await startDeployRun(session, helm, { release: start.state, cluster: place?.cluster });
   const served = await place?.cluster.served();
-  const folders = await chartCrds(session, renderer, rendered, served);
+  const folders = await crdsOfRender(session, renderer, rendered, served);
   const known = served ? { served: served.kinds, kubeVersion: served.version } : assumed(renderer.line);
   const { objects, writeFiles } = await session.interruption.unlessStopped(shape(rendered.text, folders, run, known));
   enforceStrict(run);

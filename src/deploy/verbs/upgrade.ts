@@ -13,8 +13,8 @@ import { deliver, showDryRun } from '../execute/deliver.ts';
 import type { RunHelm } from '../execute/index.ts';
 import { RevisionMaker, type HelmRun } from '../execute/revision.ts';
 import { explaining } from '../explain/index.ts';
-import { findPlace, jobFor, startDeployRun, type Job, type Place } from '../job.ts';
-import { chartCrds } from '../render/chart-crds.ts';
+import { findPlace, jobFor, startDeployRun, type Job, type ReleasePlace } from '../job.ts';
+import { crdsOfRender } from '../render/chart-crds.ts';
 import { rehearse } from '../render/rehearsal.ts';
 import { Renderer, type Rendered } from '../render/renderer.ts';
 import type { Session } from '../session.ts';
@@ -93,7 +93,7 @@ type Seen = Pick<UpgradeInput, 'reader' | 'rendered' | 'folders' | 'renderAgain'
 /** Renders the chart, and meanwhile reads what will most likely be needed of the cluster. */
 async function look(
   session: Session,
-  { cluster, namespace }: Place,
+  { cluster, namespace }: ReleasePlace,
   renderer: Renderer,
   start: Start,
   isFirst: boolean,
@@ -107,7 +107,7 @@ async function look(
     reader.get(id).catch(noop);
   const { outcome, rendered } = await rendering;
   const mayRehearse = isFirst && start.verb === 'install';
-  const folders = rendered || mayRehearse ? await chartCrds(session, renderer, rendered, served) : [];
+  const folders = rendered || mayRehearse ? await crdsOfRender(session, renderer, rendered, served) : [];
   const rehearsed =
     !rendered && mayRehearse ? await rehearse(session, renderer, folders, served, outcome.stderr) : undefined;
   if (rehearsed) return { reader, rendered: rehearsed, folders, failed: outcome };

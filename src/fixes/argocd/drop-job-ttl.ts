@@ -1,5 +1,5 @@
 // To Argo CD a Job that has expired is missing, so the Application is OutOfSync and the next sync runs the Job again.
-import { isGiven } from '../../manifest/patched.ts';
+import { isPatchedField } from '../../manifest/patched.ts';
 import type { Fix } from '../fix.ts';
 import { markRemadeOnChange } from '../shared/sync-options.ts';
 import { isOrdinary } from '../shared/sync-order.ts';
@@ -11,7 +11,7 @@ export const dropJobTtl: Fix = {
   isAsked: (_, { forArgoCd }) => forArgoCd,
   run(resources) {
     for (const job of resources.filter((each) => each.groupKind === 'Job.batch' && isOrdinary(each))) {
-      if (!job.has(TTL) || isGiven(job.object.given, TTL)) continue;
+      if (!job.has(TTL) || isPatchedField(job.object.given, TTL)) continue;
       job.delete(TTL, 'removed the time to live, after which Argo CD would run the Job again');
       // A Job's pod template cannot change. The chart counted on the old Job being gone by then.
       markRemadeOnChange(job);

@@ -5,8 +5,8 @@ import { STATEFUL_SET } from '../../kubernetes/kinds.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
 import { isFields, type Fields } from '../../yaml/value.ts';
 import type { Pin } from './pin.ts';
-import { isSameValue } from './same-value.ts';
-import { pinnable, type Applying, type Pinnable } from './workloads.ts';
+import { isSameValue } from '../shared/same-value.ts';
+import { pinnable, type Applying, type Pinnable } from '../shared/pinnable.ts';
 
 const TEMPLATES: Path = ['spec', 'volumeClaimTemplates'];
 /** These decide which claim a pod gets. A change to one is no matter of metadata. */

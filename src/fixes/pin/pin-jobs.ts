@@ -4,8 +4,16 @@ import type { Path } from '../../findings/path.ts';
 import type { Reader } from '../../manifest/reader.ts';
 import { labelsAt, type Labels } from '../shared/label-selectors.ts';
 import type { Pin, PinFacts } from './pin.ts';
-import { isStoredAs } from './same-value.ts';
-import { liveLabelsAt, pinnable, POD_LABELS, setLabels, twinAmong, type Applying, type Pinnable } from './workloads.ts';
+import { isStoredAs } from '../shared/same-value.ts';
+import {
+  liveLabelsAt,
+  pinnable,
+  POD_LABELS,
+  setLabels,
+  twinAmong,
+  type Applying,
+  type Pinnable,
+} from '../shared/pinnable.ts';
 
 const POD_SPEC: Path = ['spec', 'template', 'spec'];
 const POD_ANNOTATIONS: Path = ['spec', 'template', 'metadata', 'annotations'];

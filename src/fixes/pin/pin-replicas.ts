@@ -10,7 +10,7 @@ import type { Reader } from '../../manifest/reader.ts';
 import type { Fields } from '../../yaml/value.ts';
 import type { Resource } from '../resource.ts';
 import type { HeldBack, Pin, PinFacts } from './pin.ts';
-import { pinnable, twinAmong, type Applying, type Pinnable } from './workloads.ts';
+import { pinnable, twinAmong, type Applying, type Pinnable } from '../shared/pinnable.ts';
 
 export const AUTOSCALER = { apiVersion: 'autoscaling/v2', kind: 'HorizontalPodAutoscaler' };
 const REPLICAS: Path = ['spec', 'replicas'];

@@ -4,7 +4,7 @@ import type { Path } from '../../findings/path.ts';
 import type { LiveObject } from '../../kubernetes/live-object.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
 import type { Scopes } from '../../kubernetes/scopes.ts';
-import { isGiven } from '../../manifest/patched.ts';
+import { isPatchedField } from '../../manifest/patched.ts';
 import type { Resource } from '../resource.ts';
 import { containersIn, podSpecsIn } from './pod-specs.ts';
 import { hasSyncOption, markServerSide } from './sync-options.ts';
@@ -41,7 +41,7 @@ export function autoscaledWorkloads(
       targets.has(keyOf(each.id)) &&
       isOrdinary(each) &&
       ![undefined, 0].includes(each.get(REPLICAS) as number | undefined) &&
-      !isGiven(each.object.given, REPLICAS),
+      !isPatchedField(each.object.given, REPLICAS),
   );
 }
 

@@ -12,7 +12,7 @@ import type { Resource } from '../resource.ts';
 export type TextPattern = string | RegExp;
 
 /** What it leaves out, any object fits. */
-export interface Target {
+export interface PatchTarget {
   readonly group?: TextPattern;
   readonly version?: TextPattern;
   readonly kind?: TextPattern;
@@ -24,7 +24,7 @@ export interface Target {
   readonly isHead?: true;
 }
 
-export interface Surroundings {
+export interface TargetContext {
   readonly namespace: ReleaseNamespace;
   readonly scopes: Scopes;
 }
@@ -44,7 +44,7 @@ function enter({ valuesOf, rows }: Table, resource: Resource): void {
     if (value !== undefined) rows.set(value, (rows.get(value) ?? new Set()).add(resource));
 }
 
-export function fits(pattern: TextPattern | undefined, text: string): boolean {
+export function fitsTarget(pattern: TextPattern | undefined, text: string): boolean {
   return pattern === undefined || (typeof pattern === 'string' ? pattern === text : pattern.test(text));
 }
 
@@ -58,7 +58,7 @@ export class TargetIndex {
 
   constructor(
     readonly resources: readonly Resource[],
-    private readonly surroundings: Surroundings,
+    private readonly surroundings: TargetContext,
     /** kustomize takes an object with no namespace to be in `default`, and kustomizations are written to suit. */
     private readonly answersToDefault: boolean,
     /** An overlay shares it with its bases. */
@@ -87,11 +87,11 @@ export class TargetIndex {
     for (const table of this.tables.values()) enter(table, resource);
   }
 
-  select(target: Target): Resource[] {
+  select(target: PatchTarget): Resource[] {
     return this.candidates(target).filter((resource) => !resource.dropped && this.matches(resource, target));
   }
 
-  private candidates({ name, kind, labels = [] }: Target): readonly Resource[] {
+  private candidates({ name, kind, labels = [] }: PatchTarget): readonly Resource[] {
     const ofKind = (resource: Resource): string[] => this.idsOf(resource).map((id) => id.kind);
     const choices = [
       this.named(name),
@@ -127,9 +127,9 @@ export class TargetIndex {
     return table.rows.get(value) ?? new Set();
   }
 
-  private matches(resource: Resource, target: Target): boolean {
+  private matches(resource: Resource, target: PatchTarget): boolean {
     const ids = this.idsOf(resource);
-    const isNamed = (id: ObjectId): boolean => fits(target.name, id.name ?? '');
+    const isNamed = (id: ObjectId): boolean => fitsTarget(target.name, id.name ?? '');
     const isPlaced = (id: ObjectId): boolean => this.isInNamespace(id, target);
     if (target.isHead) return ids.some((id) => isOfType(id, target) && isNamed(id) && isPlaced(id));
     const ends = [ids[0] ?? resource.id, resource.id];
@@ -145,26 +145,29 @@ export class TargetIndex {
   }
 
   /** It asks for the release namespace only where the answer depends on it. */
-  private isInNamespace(id: ObjectId, { namespace: wanted, isHead }: Target): boolean {
+  private isInNamespace(id: ObjectId, { namespace: wanted, isHead }: PatchTarget): boolean {
     const { namespace: release, scopes } = this.surroundings;
     if (wanted === undefined && !isHead) return true;
-    const isDefault = (pattern: TextPattern | undefined): boolean => this.answersToDefault && fits(pattern, 'default');
+    const isDefault = (pattern: TextPattern | undefined): boolean =>
+      this.answersToDefault && fitsTarget(pattern, 'default');
     // kustomize knows the scope of built-in kinds alone.
     if (scopes.of(id) === 'Cluster')
-      return isHead ?? (fits(wanted, id.namespace ?? '') || (!id.namespace && !isBuiltIn(id) && isDefault(wanted)));
+      return (
+        isHead ?? (fitsTarget(wanted, id.namespace ?? '') || (!id.namespace && !isBuiltIn(id) && isDefault(wanted)))
+      );
     if (id.namespace === undefined)
-      return wanted === undefined || isDefault(wanted) || fits(wanted, release.required());
+      return wanted === undefined || isDefault(wanted) || fitsTarget(wanted, release.required());
     return wanted === undefined
       ? isDefault(id.namespace) || id.namespace === release.required()
-      : fits(wanted, id.namespace);
+      : fitsTarget(wanted, id.namespace);
   }
 }
 
-export function isOfType({ apiVersion, kind }: ObjectId, target: Target): boolean {
+export function isOfType({ apiVersion, kind }: ObjectId, target: PatchTarget): boolean {
   return (
-    fits(target.kind, kind) &&
-    fits(target.group, groupOf(apiVersion)) &&
-    fits(target.version, apiVersion.slice(apiVersion.indexOf('/') + 1))
+    fitsTarget(target.kind, kind) &&
+    fitsTarget(target.group, groupOf(apiVersion)) &&
+    fitsTarget(target.version, apiVersion.slice(apiVersion.indexOf('/') + 1))
   );
 }
 

@@ -26,14 +26,14 @@ export interface Deleting {
   readonly scopes: Scopes;
 }
 
-export interface Deletion {
+export interface DataAtUninstall {
   /** The live objects that hold data and go, the claims of StatefulSets among them. */
   readonly data: readonly ObjectId[];
   /** What a CRD or a Namespace would take along, and is another's or is kept. None under --no-guard. */
   readonly outsiders: readonly Outsiders[];
 }
 
-export async function readDeletion(job: Deleting, run: Run): Promise<Deletion> {
+export async function readDeletion(job: Deleting, run: Run): Promise<DataAtUninstall> {
   const place = ({ id }: KubeObject): ObjectId => ({
     ...id,
     namespace: job.scopes.effectiveNamespace(id, run.namespace.name),

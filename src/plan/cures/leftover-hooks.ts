@@ -1,6 +1,6 @@
 // A hook whose delete policy lacks before-hook-creation can outlast its run, and then stands in the way of the next.
 import { get } from 'lodash-es';
-import { isDeletedByHook } from '../../fixes/pin/pin-selectors/deleting-hooks.ts';
+import { isDeletedByHook } from '../../fixes/shared/deleting-hooks.ts';
 import { holdsData } from '../../guard/holds-data.ts';
 import { HOOK } from '../../kubernetes/annotations.ts';
 import type { LiveObject } from '../../kubernetes/live-object.ts';

@@ -8,7 +8,7 @@ import {
   type Comments,
   type Entry,
   type Node,
-  type Placed,
+  type PlacedInText,
   type Span,
 } from '../tree.ts';
 import { commentLines, headStart, ownsLine, strayComments, tailEnd } from './comments.ts';
@@ -18,7 +18,7 @@ const COMMENT = /(?:[ \t]+[&!]\S*)*([ \t]*#[^\r\n]*)/y;
 /** Copies entries of one collection. */
 export class Carrier {
   private readonly text: string;
-  private previous: Map<Entry, Placed | undefined> | undefined;
+  private previous: Map<Entry, PlacedInText | undefined> | undefined;
 
   constructor(
     private readonly document: Document,
@@ -50,7 +50,7 @@ export class Carrier {
     if (this.isInBlock(entry)) entry.vacated = this.extentOf(entry);
   }
 
-  private isInBlock(entry: Entry): entry is Placed {
+  private isInBlock(entry: Entry): entry is PlacedInText {
     return this.parent.style === 'block' && isPlaced(entry);
   }
 
@@ -79,7 +79,7 @@ export class Carrier {
     return copy;
   }
 
-  private extentOf(entry: Placed): Span {
+  private extentOf(entry: PlacedInText): Span {
     if (!this.previous) {
       const placed = this.parent.entries.filter(isPlaced);
       this.previous = new Map(placed.map((each, index) => [each, placed[index - 1]]));
@@ -89,7 +89,7 @@ export class Carrier {
     return { start, end: tailEnd(this.text, entry.place) };
   }
 
-  private commentsOf(entry: Placed, copy: Node): Comments {
+  private commentsOf(entry: PlacedInText, copy: Node): Comments {
     const { text } = this;
     const { place, value, comments } = entry;
     const { start, end } = this.extentOf(entry);

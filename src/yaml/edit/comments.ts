@@ -1,9 +1,9 @@
 // Which comment lines belong to an entry in block style: those above it, and those below it that are indented deeper.
 import { columnOf, endsLine, lineEnd, lineStart, nextLine, skipSpaces, skipWhite } from '../read/extents.ts';
-import type { Place, Placed } from '../tree.ts';
+import type { TextPlace, PlacedInText } from '../tree.ts';
 import { pad } from './lines.ts';
 
-export function ownsLine(text: string, place: Place): boolean {
+export function ownsLine(text: string, place: TextPlace): boolean {
   const line = lineStart(text, place.start);
   return line > 0 && skipSpaces(text, line) === place.start;
 }
@@ -12,7 +12,7 @@ export function ownsLine(text: string, place: Place): boolean {
  * The end of the line before the entry and its comments; the entry's own start where it shares its line.
  * `floor` is the end of the entry before it. The comments that open a document belong to no entry.
  */
-export function headStart(text: string, place: Place, floor: number): number {
+export function headStart(text: string, place: TextPlace, floor: number): number {
   if (!ownsLine(text, place)) return place.start;
   const own = lineStart(text, place.start);
   let first = own;
@@ -26,7 +26,7 @@ export function headStart(text: string, place: Place, floor: number): number {
 }
 
 /** The end of the last deeper comment after the entry, or else of its last line. `withBlanks` takes in blank lines too. */
-export function tailEnd(text: string, place: Place, withBlanks = false): number {
+export function tailEnd(text: string, place: TextPlace, withBlanks = false): number {
   const column = columnOf(text, place.start);
   let end = lineEnd(text, place.end);
   for (let line = nextLine(text, end); line < text.length; line = nextLine(text, line)) {
@@ -45,7 +45,7 @@ export function commentLines(text: string, column: number): string[] {
 }
 
 /** The comment lines in a value that are part of none of its entries, and so outlast them all. */
-export function strayComments(text: string, place: Place, entries: readonly Placed[]): string[] {
+export function strayComments(text: string, place: TextPlace, entries: readonly PlacedInText[]): string[] {
   let gaps = '';
   let from = place.inline ? place.valueStart + 1 : Math.min(lineEnd(text, place.indicatorEnd), place.end);
   for (const { place: inner, vacated } of entries) {

@@ -3,13 +3,13 @@
 import { sortedIndex } from 'lodash-es';
 import type { Path } from '../../findings/path.ts';
 import type { Document } from '../document.ts';
-import { isPlaced, type Collection, type Node, type Placed, type Span } from '../tree.ts';
+import { isPlaced, type Collection, type Node, type PlacedInText, type Span } from '../tree.ts';
 
 export interface FoundEntry {
   readonly document: Document;
   readonly parent: Collection;
   readonly path: Path;
-  readonly entry: Placed;
+  readonly entry: PlacedInText;
 }
 
 /** The text that takes the place of a span of the document's body. */
@@ -22,7 +22,7 @@ export function scalarEntriesMatching(document: Document, pattern: RegExp): Foun
   const offsets = [...document.view.text.matchAll(pattern)].map(
     ({ index, 0: match }) => index + match.trimEnd().length,
   );
-  const holdsMatch = ({ place }: Placed): boolean =>
+  const holdsMatch = ({ place }: PlacedInText): boolean =>
     (offsets[sortedIndex(offsets, place.start)] ?? Infinity) <= place.end;
   const within = (parent: Node, above: Path): FoundEntry[] =>
     parent.type === 'scalar'

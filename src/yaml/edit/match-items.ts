@@ -96,7 +96,7 @@ function fingerprint(value: Value): string {
 }
 
 /** The most sources that are in rising order already. Their items stay where they are, and the others move. */
-export function inOrder(sources: readonly (number | undefined)[]): Set<number> {
+export function itemsInOrder(sources: readonly (number | undefined)[]): Set<number> {
   /** For each length, the least source that ends a rising run of it. */
   const ends: number[] = [];
   const previous = new Map<number, number | undefined>();

@@ -1,6 +1,6 @@
 // Splices for the entries that joined or left a collection.
 import { columnOf, lineEnd, lineStart } from '../read/extents.ts';
-import { isPlaced, stays, type Collection, type Entry, type Place, type Placed } from '../tree.ts';
+import { isPlaced, stays, type Collection, type Entry, type TextPlace, type PlacedInText } from '../tree.ts';
 import { headStart, ownsLine, tailEnd } from './comments.ts';
 import { pad } from './lines.ts';
 import type { Splices } from './splices.ts';
@@ -16,8 +16,8 @@ export interface Output {
 /** New entries, and the entries of the source that they stand between. `next` is one that stays. */
 interface Run {
   readonly entries: Entry[];
-  readonly previous: Placed | undefined;
-  readonly next: Placed | undefined;
+  readonly previous: PlacedInText | undefined;
+  readonly next: PlacedInText | undefined;
 }
 
 function isAdded(entry: Entry): boolean {
@@ -28,7 +28,7 @@ function isAdded(entry: Entry): boolean {
 function runsOf({ type, entries }: Collection): Run[] {
   const runs: Run[] = [];
   let added: Entry[] = [];
-  let previous: Placed | undefined;
+  let previous: PlacedInText | undefined;
   for (const entry of entries) {
     if (isAdded(entry)) added.push(entry);
     if (!isPlaced(entry)) continue;
@@ -68,8 +68,8 @@ function spliceBlock(output: Output, collection: Collection): void {
   }
 }
 
-function cutLines({ view, splices }: Output, placed: readonly Placed[]): void {
-  let previous: Place | undefined;
+function cutLines({ view, splices }: Output, placed: readonly PlacedInText[]): void {
+  let previous: TextPlace | undefined;
   for (const { place, change, vacated } of placed) {
     if (change !== 'removed') {
       previous = place;

@@ -1,6 +1,6 @@
 // Turns the marks that edits left on a tree into splices of the original text.
 import { columnOf, lineEnd, lineStart, skipSpaces } from '../read/extents.ts';
-import { isPlaced, stays, type Collection, type Node, type Placed } from '../tree.ts';
+import { isPlaced, stays, type Collection, type Node, type PlacedInText } from '../tree.ts';
 import { readsAs, valueOf } from '../value.ts';
 import { ownsLine, strayComments } from './comments.ts';
 import { pad, shift, splitLines } from './lines.ts';
@@ -55,7 +55,7 @@ class Splicer implements Output {
     spliceEntries(this, collection);
   }
 
-  private entry(entry: Placed, parent: Collection): void {
+  private entry(entry: PlacedInText, parent: Collection): void {
     const { place, value } = entry;
     if (entry.renamed) {
       const explicit = /^\?\s/.test(this.view.slice(place.start, place.keyEnd)) ? '? ' : '';
@@ -73,7 +73,7 @@ class Splicer implements Output {
     }
   }
 
-  private needsRewriting({ change, anchor, value, touched }: Placed): boolean {
+  private needsRewriting({ change, anchor, value, touched }: PlacedInText): boolean {
     if (anchor) {
       // An alias stays one for as long as its anchor is there and reads as it should.
       const now = this.kept.get(anchor.type === 'scalar' ? (anchor.origin ?? anchor) : anchor);
@@ -84,7 +84,7 @@ class Splicer implements Output {
     return value.style === 'braceless' || !value.entries.some(stays);
   }
 
-  private rewrite(entry: Placed, parent: Collection): void {
+  private rewrite(entry: PlacedInText, parent: Collection): void {
     const { view, splices } = this;
     const { place, value } = entry;
     const lacksColon = place.indicatorEnd === -1 && parent.type === 'map';
@@ -95,14 +95,14 @@ class Splicer implements Output {
     splices.put(place.end, place.end, `${parent.style === 'block' ? splices.eol + pad(column()) : ''}: ${text}`);
   }
 
-  private putInline({ place }: Placed, text: string): void {
+  private putInline({ place }: PlacedInText, text: string): void {
     const { indicatorEnd, valueStart, end, inline } = place;
     const gap = this.view[end] === '#' ? ' ' : '';
     if (inline && valueStart < end) this.splices.put(valueStart, end, text + gap);
     else this.splices.put(indicatorEnd, end, ` ${text}${gap}`);
   }
 
-  private rewriteInBlock(entry: Placed): void {
+  private rewriteInBlock(entry: PlacedInText): void {
     const { view, splices } = this;
     const { place, value, comments } = entry;
     const column = columnOf(view, place.start);

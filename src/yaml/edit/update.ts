@@ -5,7 +5,7 @@ import type { Collection, Entry } from '../tree.ts';
 import { isFields, nodeOf, readsAs, valueOf, type Fields, type Value } from '../value.ts';
 import { Carrier } from './carry.ts';
 import { own, replace } from './marks.ts';
-import { inOrder, matchItems } from './match-items.ts';
+import { itemsInOrder, matchItems } from './match-items.ts';
 import { restate } from './respell.ts';
 
 /** Whether anything differed. */
@@ -50,7 +50,7 @@ function updateList(document: Document, list: Collection, wanted: readonly Value
 
   const oldValues = old.map((item) => valueOf(item.value));
   const sources = matchItems(oldValues, values);
-  const unmoved = inOrder(sources);
+  const unmoved = itemsInOrder(sources);
   const carrier = new Carrier(document, list);
   const middle = values.map((value, index) => {
     const source = sources[index] ?? -1;

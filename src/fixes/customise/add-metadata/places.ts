@@ -8,7 +8,7 @@ import { podMetadataOf, podSpecsIn } from '../../shared/pod-specs.ts';
 import { labelsAt } from '../../shared/label-selectors.ts';
 
 /** A map that is undefined is not needed there, and one that is `unreachable` is needed and has no known field. */
-export interface Place {
+export interface MetadataPlace {
   readonly resource: Resource;
   /** Of what gets them, in lower case. */
   readonly kind: string;
@@ -19,7 +19,7 @@ export interface Place {
 
 const JOB_LABELS: Path = ['spec', 'jobTemplate', 'metadata', 'labels'];
 
-export function placesIn(resource: Resource): Place[] {
+export function placesIn(resource: Resource): MetadataPlace[] {
   // A CronJob's Jobs take their pods' labels, unless their template has some of its own.
   const labelsItsJobs = resource.groupKind === 'CronJob.batch' && labelsAt(resource, JOB_LABELS).size > 0;
   return [
@@ -29,7 +29,7 @@ export function placesIn(resource: Resource): Place[] {
   ];
 }
 
-type Maps = Pick<Place, 'labels' | 'annotations'>;
+type Maps = Pick<MetadataPlace, 'labels' | 'annotations'>;
 
 function mapsIn(metadata: Path): Maps {
   return { labels: [...metadata, 'labels'], annotations: [...metadata, 'annotations'] };

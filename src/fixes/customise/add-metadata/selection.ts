@@ -5,10 +5,10 @@ import { describe } from '../../../findings/words.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import type { Requirement } from '../../../kubernetes/selector-text.ts';
 import type { Resource } from '../../resource.ts';
-import type { Place } from './places.ts';
+import type { MetadataPlace } from './places.ts';
 import { labelsAt, meetsAll, selectorsIn, type Labels } from '../../shared/label-selectors.ts';
 
-interface Candidate extends Omit<Place, 'labels'> {
+interface Candidate extends Omit<MetadataPlace, 'labels'> {
   readonly labels: Labels;
 }
 
@@ -17,7 +17,7 @@ const ELSEWHERE = 'Choose another key, or label single objects with a --patch.';
 /** To be called before any label is written. */
 export function checkSelection(
   resources: readonly Resource[],
-  places: readonly Place[],
+  places: readonly MetadataPlace[],
   added: Labels,
   namespace: string | undefined,
 ): void {
@@ -61,7 +61,7 @@ function nameOf({ resource, isOwn }: Candidate): string {
 class Candidates {
   private readonly shelves = new Map<string, Candidate[]>();
 
-  constructor(places: readonly Place[]) {
+  constructor(places: readonly MetadataPlace[]) {
     for (const place of places) {
       if (typeof place.labels !== 'object') continue;
       const candidate = { ...place, labels: labelsAt(place.resource, place.labels) };

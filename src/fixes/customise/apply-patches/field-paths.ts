@@ -2,7 +2,7 @@ import type { Path } from '../../../findings/path.ts';
 import type { Reader } from '../../../manifest/reader.ts';
 
 /** The places that a FieldSpec's path leads to. With `create`, also those that are not there yet. */
-export function placesOf(object: Reader, keys: readonly string[], create = false): Path[] {
+export function fieldPathsOf(object: Reader, keys: readonly string[], create = false): Path[] {
   const spread = (path: Path): Path[] => (object.typeAt(path) === 'list' ? object.items(path).flatMap(spread) : [path]);
   let paths: Path[] = [[]];
   keys.forEach((key, depth) => {

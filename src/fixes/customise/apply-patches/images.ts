@@ -5,19 +5,19 @@ import { isCrd } from '../../../kubernetes/crd.ts';
 import { CONTAINER_LISTS } from '../../../kubernetes/pod-specs.ts';
 import type { FixContext } from '../../fix.ts';
 import type { Resource } from '../../resource.ts';
-import { fits } from '../../shared/targets.ts';
+import { fitsTarget } from '../../shared/targets.ts';
 import type { Editor } from './editor.ts';
-import { placesOf } from './field-paths.ts';
-import type { ImageRule, ImagesStep } from './options.ts';
+import { fieldPathsOf } from './field-paths.ts';
+import type { ImageTransformer, ImagesStep } from './options.ts';
 
 const IMAGE_VOLUMES = [['spec'], ['spec', 'template', 'spec']].map((pod) => [...pod, 'volumes', 'image', 'reference']);
 
 export function setImages({ rules, ifUnmatched }: ImagesStep, editor: Editor, context: FixContext): void {
   const unused = new Set(ifUnmatched === 'warning' ? rules : []);
   const outcomeOf = memoize((image: string) => {
-    let last: ImageRule | undefined;
+    let last: ImageTransformer | undefined;
     for (const rule of rules) {
-      if (!fits(rule.pattern, image)) continue;
+      if (!fitsTarget(rule.pattern, image)) continue;
       image = rewritten(image, rule);
       unused.delete((last = rule));
     }
@@ -45,11 +45,11 @@ function imagesIn(resource: Resource): Path[] {
     return true;
   });
   const hasVolumes = resource.document.mayMention(undefined, ['reference']);
-  return [...paths, ...(hasVolumes ? IMAGE_VOLUMES.flatMap((keys) => placesOf(resource, keys)) : [])];
+  return [...paths, ...(hasVolumes ? IMAGE_VOLUMES.flatMap((keys) => fieldPathsOf(resource, keys)) : [])];
 }
 
 /** A new tag or digest takes the place of both old ones. */
-function rewritten(image: string, { newName, newTag, digest, tagSuffix }: ImageRule): string {
+function rewritten(image: string, { newName, newTag, digest, tagSuffix }: ImageTransformer): string {
   const [, name, oldTag, oldDigest] = /^((?:[^/]+\/)?[^:@]*)(?::([^@]*))?(?:@(.*))?$/s.exec(image) ?? [];
   const suffixed = tagSuffix && `${oldTag ?? ''}${tagSuffix}`;
   const [tag, pin] = (newTag ?? digest) ? [newTag, digest] : suffixed ? [suffixed] : [oldTag, oldDigest];

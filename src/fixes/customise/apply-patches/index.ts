@@ -4,11 +4,11 @@ import type { Resource } from '../../resource.ts';
 import { TargetIndex, type IdHistory } from '../../shared/targets.ts';
 import { AddedObjects } from './added.ts';
 import { Editor } from './editor.ts';
-import { placesOf } from './field-paths.ts';
+import { fieldPathsOf } from './field-paths.ts';
 import { setImages } from './images.ts';
 import { KustomizeView } from './kustomize-view.ts';
 import { fillNamespace } from './namespace.ts';
-import type { PairsStep, PatchSet, Step } from './options.ts';
+import type { PairsStep, PatchSet, PatchStep } from './options.ts';
 import { patchObject, type Patching } from './patch-object.ts';
 import { followRenames } from './renames.ts';
 import { sorted } from './sort.ts';
@@ -64,7 +64,7 @@ function build(set: PatchSet, inherited: readonly Resource[], run: Build): Edito
   return editor;
 }
 
-function runStep(step: Step, editor: Editor, run: Build): void {
+function runStep(step: PatchStep, editor: Editor, run: Build): void {
   const { context } = run;
   if (step.type === 'warning') return context.warn(step.message, step.remedy);
   if (step.type === 'namespace') return fillNamespace(step, editor, context);
@@ -83,7 +83,7 @@ function setPairs({ pairs, fields, origin }: PairsStep, editor: Editor): void {
   for (const resource of editor.index.staying) {
     const places = fields
       .filter((field) => appliesTo(field, resource.id))
-      .flatMap(({ path, create }) => placesOf(resource, path, create));
+      .flatMap(({ path, create }) => fieldPathsOf(resource, path, create));
     for (const place of places) {
       for (const [key, value] of pairs) {
         const path = [...place, key];

@@ -3,7 +3,7 @@
 import { isObject } from 'lodash-es';
 import type { Schema } from '../../../kubernetes/schemas/index.ts';
 import { arrangedLike } from '../../../patch/item-order.ts';
-import { pointersOf, pointerTo, type Operation } from '../../../patch/json-patch.ts';
+import { pointersOf, pointerTo, type PatchOperation } from '../../../patch/json-patch.ts';
 import { strategicMerge } from '../../../patch/strategic-merge.ts';
 import type { Fields, Value } from '../../../yaml/value.ts';
 import type { Resource } from '../../resource.ts';
@@ -38,7 +38,7 @@ export class KustomizeView {
     resource: Resource,
     object: Fields,
     schema: Schema | undefined,
-    operations: readonly Operation[],
+    operations: readonly PatchOperation[],
     operate: (object: Fields) => Fields,
   ): Fields {
     const result = operate(arrangedLike(object, this.models.get(resource), schema) as Fields);

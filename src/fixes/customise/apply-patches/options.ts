@@ -1,8 +1,8 @@
 import type { Path } from '../../../findings/path.ts';
 import type { FieldSpec } from '../../../kubernetes/label-paths.ts';
-import type { Operation } from '../../../patch/json-patch.ts';
+import type { PatchOperation } from '../../../patch/json-patch.ts';
 import type { Fields } from '../../../yaml/value.ts';
-import type { Target, TextPattern } from '../../shared/targets.ts';
+import type { PatchTarget, TextPattern } from '../../shared/targets.ts';
 
 /** Where something was written. Paths start at that thing. */
 export interface Origin {
@@ -17,7 +17,7 @@ interface Written {
 }
 
 export interface Aimed extends Written {
-  readonly target: Target;
+  readonly target: PatchTarget;
   /** The target, for a message. */
   readonly sought: string;
   readonly ifUnmatched: 'error' | 'warning' | 'nothing';
@@ -32,7 +32,7 @@ export interface MergeStep extends Aimed {
 
 export interface OperationsStep extends Aimed {
   readonly type: 'operations';
-  readonly operations: readonly Operation[];
+  readonly operations: readonly PatchOperation[];
   /** Whether `replace` adds a key that is not there, as in kustomize. */
   readonly replaceAdds: boolean;
 }
@@ -56,7 +56,7 @@ export interface ReplicasStep extends Aimed {
   readonly count: number;
 }
 
-export interface ImageRule extends Written {
+export interface ImageTransformer extends Written {
   readonly name: string;
   /** Fits a whole reference, with any tag and digest. */
   readonly pattern: TextPattern;
@@ -68,7 +68,7 @@ export interface ImageRule extends Written {
 
 export interface ImagesStep {
   readonly type: 'images';
-  readonly rules: readonly ImageRule[];
+  readonly rules: readonly ImageTransformer[];
   readonly ifUnmatched: 'warning' | 'nothing';
 }
 
@@ -79,7 +79,8 @@ export interface WarningStep {
   readonly remedy: string;
 }
 
-export type Step = MergeStep | OperationsStep | NamespaceStep | PairsStep | ReplicasStep | ImagesStep | WarningStep;
+export type PatchStep =
+  MergeStep | OperationsStep | NamespaceStep | PairsStep | ReplicasStep | ImagesStep | WarningStep;
 
 export interface ResourceFile extends Written {
   readonly type: 'file';
@@ -102,12 +103,12 @@ export interface PatchSet {
   /** They work on the resources, before the steps do. */
   readonly components: readonly PatchSet[];
   /** In running order. */
-  readonly steps: readonly Step[];
+  readonly steps: readonly PatchStep[];
   /** Without it, the objects stay in Helm's order, and added ones follow. */
   readonly order?: SortOrder;
 }
 
-export function setOnInput(steps: readonly Step[], isKustomization: boolean): PatchSet {
+export function setOnInput(steps: readonly PatchStep[], isKustomization: boolean): PatchSet {
   return { isKustomization, resources: [{ type: 'input' }], components: [], steps };
 }
 
@@ -117,7 +118,7 @@ function levelsIn(set: PatchSet): PatchSet[] {
   return [...[...bases, ...set.components].flatMap(levelsIn), set];
 }
 
-export function stepsIn(set: PatchSet): Step[] {
+export function stepsIn(set: PatchSet): PatchStep[] {
   return levelsIn(set).flatMap(({ steps }) => steps);
 }
 

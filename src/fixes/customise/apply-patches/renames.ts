@@ -9,7 +9,7 @@ import { nameReferencesIn, type NameReference } from '../../../kubernetes/name-r
 import type { FixContext } from '../../fix.ts';
 import type { Resource } from '../../resource.ts';
 import type { Editor } from './editor.ts';
-import { placesOf } from './field-paths.ts';
+import { fieldPathsOf } from './field-paths.ts';
 
 interface Rename {
   readonly from: ObjectId;
@@ -37,7 +37,7 @@ export function followRenames(editor: Editor, context: FixContext): void {
   );
   for (const resource of resources) {
     for (const reference of referencesIn(resource.groupKind)) {
-      for (const path of placesOf(resource, reference.path)) {
+      for (const path of fieldPathsOf(resource, reference.path)) {
         const candidates = byName.get(resource.text(path) ?? '') ?? [];
         const rename = candidates.find((each) => isMeant(each, resource, path, reference, context));
         if (!rename?.to.name) continue;

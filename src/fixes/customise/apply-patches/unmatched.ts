@@ -4,7 +4,7 @@ import { Failure } from '../../../findings/failure.ts';
 import { describe } from '../../../findings/words.ts';
 import type { FixContext } from '../../fix.ts';
 import type { Resource } from '../../resource.ts';
-import { fits, isOfType, type Target, type TextPattern } from '../../shared/targets.ts';
+import { fitsTarget, isOfType, type PatchTarget, type TextPattern } from '../../shared/targets.ts';
 import type { Aimed } from './options.ts';
 
 const LISTED = 3;
@@ -29,15 +29,15 @@ export function reportUnmatched(step: Aimed, resources: () => Resource[], misses
   context.warn(`${location}: ${message}`, remedy);
 }
 
-function nearestTo(target: Target, resources: readonly Resource[]): string[] {
+function nearestTo(target: PatchTarget, resources: readonly Resource[]): string[] {
   const gap = (pattern: TextPattern | undefined, text: string): number => {
-    if (fits(pattern, text)) return 0;
+    if (fitsTarget(pattern, text)) return 0;
     const wanted = (typeof pattern === 'string' ? pattern : (pattern?.source ?? '')).slice(0, 253).toLowerCase();
     return distance(wanted, text.slice(0, 253).toLowerCase()) / Math.max(wanted.length, text.length);
   };
   const ranked = sortBy(resources, ({ id }) => 1.5 * gap(target.kind, id.kind) + gap(target.name, id.name ?? ''));
   const names = ranked.slice(0, LISTED).map(({ id }) => {
-    const isVersionOff = fits(target.kind, id.kind) && !isOfType(id, target);
+    const isVersionOff = fitsTarget(target.kind, id.kind) && !isOfType(id, target);
     return isVersionOff ? `${describe(id)} (${id.apiVersion})` : describe(id);
   });
   return uniq(names);

@@ -9,7 +9,7 @@ import type { Reader } from '../../../manifest/reader.ts';
 import { isSecretData, mayShow } from '../../../secrets/shown.ts';
 import { mentionsInSecret, mentionsInSecretText } from './in-secret.ts';
 import { mentionsInText } from './in-text.ts';
-import { namesImage, type Mention } from './mention.ts';
+import { namesImage, type ImageMention } from './mention.ts';
 import { mentionUnderKey } from './under-key.ts';
 
 /** Nothing in `redis:7` tells that it is an image, so no part of an object can be passed over by its text. */
@@ -20,7 +20,7 @@ const ARGUMENTS = /^(?:args|command|\w+Args)$/;
 /** The `image` of a Ceph volume is a disk. */
 const NO_IMAGES_BELOW = /^(?:labels|matchLabels|selector|nodeSelector|managedFields|rbd|binaryData)$/;
 
-export function mentionsIn(object: Reader): Mention[] {
+export function imageMentionsIn(object: Reader): ImageMention[] {
   if (isCrd(object)) return [];
   const mentions = object.groupKind === 'Secret' ? mentionsInSecret(object) : mentionsInFields(object);
   // A program that is told a registry puts that before a name with no host. Any other leaves it to Docker Hub.
@@ -30,11 +30,11 @@ export function mentionsIn(object: Reader): Mention[] {
   );
 }
 
-function mentionsInFields(object: Reader): Mention[] {
+function mentionsInFields(object: Reader): ImageMention[] {
   const isCustom = !isBuiltIn(object.id);
   const isConfigMap = object.groupKind === 'ConfigMap';
   if (!isCustom && !isConfigMap && !POD_SPECS.has(object.groupKind)) return [];
-  const mentions: Mention[] = [];
+  const mentions: ImageMention[] = [];
   const visit = (path: Path, text: string | undefined): boolean => {
     const key = path.at(-1);
     if (path[0] === 'status' || key === 'apiVersion' || key === LAST_APPLIED) return false;
@@ -55,7 +55,7 @@ function mentionsInFields(object: Reader): Mention[] {
   return mentions.filter(({ path }) => !parts.has(String(path)));
 }
 
-function inConfigMap(path: Path, text: string): Mention[] {
+function inConfigMap(path: Path, text: string): ImageMention[] {
   if (path[0] !== 'data') return [];
   const key = String(path.at(-1));
   const found = mentionsInText(path, text, key);
@@ -63,7 +63,7 @@ function inConfigMap(path: Path, text: string): Mention[] {
   return found.map((mention) => (isWhole && mention.verdict === 'likely' ? { ...mention, verdict: 'image' } : mention));
 }
 
-function inField(object: Reader, path: Path, text: string, isCustom: boolean): Mention[] {
+function inField(object: Reader, path: Path, text: string, isCustom: boolean): ImageMention[] {
   if (endsWith(path, [CONTAINERS, EACH, 'image']) || endsWith(path, ['volumes', EACH, 'image', 'reference'])) {
     return text === '' || text === INJECTED_IMAGE
       ? []
@@ -91,10 +91,10 @@ function inField(object: Reader, path: Path, text: string, isCustom: boolean): M
 }
 
 /** A policy or a patch may bring an image, or only match one. Its patterns are none. */
-function inDescription(mentions: readonly Mention[]): Mention[] {
+function inDescription(mentions: readonly ImageMention[]): ImageMention[] {
   return mentions.filter(({ image }) => image?.tag ?? image?.digest).map(doubted);
 }
 
-function doubted(mention: Mention): Mention {
+function doubted(mention: ImageMention): ImageMention {
   return mention.verdict === 'registry' ? mention : { ...mention, verdict: 'possible' };
 }

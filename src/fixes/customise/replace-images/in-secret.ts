@@ -4,11 +4,11 @@ import { hostOf, looksLikeRegistry, type ImageReference } from '../../../kuberne
 import type { Reader } from '../../../manifest/reader.ts';
 import { decodedAt, secretEntries } from '../../../secrets/encoded.ts';
 import { mentionsInText, VERSION } from './in-text.ts';
-import { namesImage, type Mention } from './mention.ts';
+import { namesImage, type ImageMention } from './mention.ts';
 
 const CREDENTIAL = /pass|pwd|token|secret|auth|cred|login|key$/i;
 
-export function mentionsInSecret(secret: Reader): Mention[] {
+export function mentionsInSecret(secret: Reader): ImageMention[] {
   return [
     ...secretEntries(secret, 'stringData').flatMap((path) => mentionsInSecretText(path, secret.string(path) ?? '')),
     ...secretEntries(secret, 'data')
@@ -18,8 +18,8 @@ export function mentionsInSecret(secret: Reader): Mention[] {
 }
 
 /** A warning of what is unsure shows no value, and none is given of what is called a credential. */
-export function mentionsInSecretText(path: Path, text: string, name: string = String(path.at(-1))): Mention[] {
-  return mentionsInText(path, text, name).flatMap((found): Mention | [] => {
+export function mentionsInSecretText(path: Path, text: string, name: string = String(path.at(-1))): ImageMention[] {
+  return mentionsInText(path, text, name).flatMap((found): ImageMention | [] => {
     const mention = { ...found, isSecret: true };
     const { image, verdict, name: called = '' } = found;
     if (namesImage(called) || verdict === 'registry') return mention;

@@ -7,7 +7,7 @@ import {
   parseImage,
   type ImageReference,
 } from '../../../kubernetes/images.ts';
-import { isFileName, namesImage, namesImageRegistry, namesRegistry, type Mention } from './mention.ts';
+import { isFileName, namesImage, namesImageRegistry, namesRegistry, type ImageMention } from './mention.ts';
 
 /** A comment line, or a run of the characters that a reference can hold. */
 const TOKEN = /^[ \t]*#.*|[\w.:/@+~-]+/gm;
@@ -23,8 +23,8 @@ const KUBERNETES_DOMAIN = /(?:^|\.)(?:kubernetes\.io|k8s\.io|x-k8s\.io)$/;
 const TAINT_EFFECT = /^(?:NoSchedule|PreferNoSchedule|NoExecute)$/;
 
 /** `name` is what the text as a whole is called: its key, its variable, or the flag before it. */
-export function mentionsInText(path: Path, text: string, name: string): Mention[] {
-  const mentions: Mention[] = [];
+export function mentionsInText(path: Path, text: string, name: string): ImageMention[] {
+  const mentions: ImageMention[] = [];
   const fallback = text.trim().includes('\n') ? '' : name;
   let done = 0;
   for (const { 0: run, index } of text.matchAll(TOKEN)) {
@@ -50,7 +50,7 @@ export function mentionsInText(path: Path, text: string, name: string): Mention[
   return mentions;
 }
 
-function judge(word: string, isWhole: boolean, name: string): Pick<Mention, 'image' | 'verdict'> | undefined {
+function judge(word: string, isWhole: boolean, name: string): Pick<ImageMention, 'image' | 'verdict'> | undefined {
   const image = isWhole ? parseImage(word) : undefined;
   if (!image) {
     const host = hostOf(word.replace(/^\w*:-/, ''));
@@ -78,7 +78,7 @@ function judge(word: string, isWhole: boolean, name: string): Pick<Mention, 'ima
 }
 
 /** A reference with a host and a tag or digest, which nothing calls an image. */
-function judgeUnnamed({ name, tag = '', digest }: ImageReference, host: string): Mention['verdict'] | undefined {
+function judgeUnnamed({ name, tag = '', digest }: ImageReference, host: string): ImageMention['verdict'] | undefined {
   if (digest !== undefined || looksLikeRegistry(host)) return 'image';
   // "conf.d/site:ro" starts with a folder, and "10.0.0.0/8:80" with a network.
   const isHostName = /\.[a-z]{2,}$|:\d+$|^localhost$/.test(host);

@@ -15,11 +15,11 @@ import type { Fix } from '../../fix.ts';
 import type { Resource } from '../../resource.ts';
 import { InstalledJobs } from '../../shared/installed-jobs.ts';
 import { OLD_HOST, type ImageOptions, type ImageRule } from '../options.ts';
-import { mentionsIn } from './find.ts';
+import { imageMentionsIn } from './find.ts';
 import { warnOfLeftovers } from './leftovers.ts';
-import type { Mention } from './mention.ts';
+import type { ImageMention } from './mention.ts';
 import { fits, ImageRules } from './rules.ts';
-import { canWrite, writeChanges, type Change } from './write.ts';
+import { canWrite, writeChanges, type ImageChange } from './write.ts';
 
 /** One use of an image: as the chart has it, after --image, and after --registry too. */
 export interface ImageUse {
@@ -53,8 +53,8 @@ export function replaceImagesIn(
   const unused = new Set(options.images.filter(({ isOptional }) => !isOptional));
   const uses: ImageUse[] = [];
   for (const resource of resources) {
-    const [changes, left]: [Change[], Mention[]] = [[], []];
-    for (const mention of mentionsIn(resource)) {
+    const [changes, left]: [ImageChange[], ImageMention[]] = [[], []];
+    for (const mention of imageMentionsIn(resource)) {
       const { path, image, verdict } = mention;
       const original = image ?? (verdict === 'image' ? rules.placeholder(resource.string(path) ?? '') : undefined);
       if (!original || verdict === 'registry') {
@@ -105,12 +105,12 @@ function prefixOf(image: ImageReference): string {
   return formatImage(image).replace(/^[^/]+/, canonicalHost);
 }
 
-function refuseInvalid(resource: Resource, { mention, from, to }: Change): never {
+function refuseInvalid(resource: Resource, { mention, from, to }: ImageChange): never {
   const message = `--image would make ${formatImage(to)} of ${formatImage(from)}, which is no valid reference`;
   return resource.fail(mention.path, message, 'Narrow the glob, or give that image an --image of its own.');
 }
 
-function refuseParts(resource: Resource, { mention, from, to }: Change): never {
+function refuseParts(resource: Resource, { mention, from, to }: ImageChange): never {
   return resource.fail(
     mention.path,
     `${formatImage(from)} is written in parts here, and its keys cannot hold ${formatImage(to)}`,

@@ -3,12 +3,12 @@ import { groupBy, uniq } from 'lodash-es';
 import { commandLine, someOf } from '../../../findings/words.ts';
 import { formatImage, fullName } from '../../../kubernetes/images.ts';
 import type { Resource } from '../../resource.ts';
-import type { Mention } from './mention.ts';
+import type { ImageMention } from './mention.ts';
 
 const BY_HAND = "change it with the chart's values or a --patch.";
 
 /** One warning for each string and verdict, however many references the string holds. */
-export function warnOfLeftovers(resource: Resource, mentions: readonly Mention[], outcome: string): void {
+export function warnOfLeftovers(resource: Resource, mentions: readonly ImageMention[], outcome: string): void {
   const groups = groupBy(mentions, ({ path, verdict, image }) => JSON.stringify([path, verdict, !image]));
   for (const group of Object.values(groups)) {
     const [first] = group;

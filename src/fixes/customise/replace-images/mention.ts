@@ -10,7 +10,7 @@ export interface Parts {
 }
 
 /** A place that names an image, or may. */
-export interface Mention {
+export interface ImageMention {
   /** The string that holds the name. */
   readonly path: Path;
   /** Undefined where the text is no valid reference, as when a variable stands in it. */

@@ -2,7 +2,7 @@
 import type { Path } from '../../../findings/path.ts';
 import { formatImage, hostOf, parseImage, splitImage } from '../../../kubernetes/images.ts';
 import type { Reader } from '../../../manifest/reader.ts';
-import { isFileName, type Mention, type Parts } from './mention.ts';
+import { isFileName, type ImageMention, type Parts } from './mention.ts';
 
 const PREFIX_KEYS = ['registry', 'imageRegistry', 'hub', 'repository'];
 const TAG_KEYS = ['tag', 'imageTag'];
@@ -10,7 +10,7 @@ const TAG_KEYS = ['tag', 'imageTag'];
 const CONTAINER_KEYS = ['imagePullPolicy', 'pullPolicy', 'imagePullSecrets', 'command', 'args', 'env', 'script'];
 
 /** The string at `path` stands under `image`, `imageName`, `baseImage` or `image.repository`. */
-export function mentionUnderKey(object: Reader, path: Path, text: string): Mention | undefined {
+export function mentionUnderKey(object: Reader, path: Path, text: string): ImageMention | undefined {
   const key = path.at(-1);
   const sibling = (keys: readonly string[]): Path | undefined =>
     keys.map((each) => [...path.slice(0, -1), each]).find((at) => at.at(-1) !== key && object.text(at));

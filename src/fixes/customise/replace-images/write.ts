@@ -3,16 +3,16 @@ import type { Path } from '../../../findings/path.ts';
 import { formatImage, fullName, splitImage, type ImageReference } from '../../../kubernetes/images.ts';
 import type { Resource } from '../../resource.ts';
 import { rewriteEncoded } from '../../shared/rewrite-encoded.ts';
-import type { Mention, Parts } from './mention.ts';
+import type { ImageMention, Parts } from './mention.ts';
 
-export interface Change {
-  readonly mention: Mention;
+export interface ImageChange {
+  readonly mention: ImageMention;
   readonly from: ImageReference;
   readonly to: ImageReference;
 }
 
 /** Whether the keys that are there can hold the new version. To add one would be to guess at the schema. */
-export function canWrite({ mention: { parts }, from, to }: Change): boolean {
+export function canWrite({ mention: { parts }, from, to }: ImageChange): boolean {
   if (!parts || (from.tag === to.tag && from.digest === to.digest)) return true;
   if (!parts.tag && !parts.digest) return (from.tag ?? from.digest) !== undefined;
   return (
@@ -20,7 +20,7 @@ export function canWrite({ mention: { parts }, from, to }: Change): boolean {
   );
 }
 
-export function writeChanges(resource: Resource, changes: readonly Change[]): void {
+export function writeChanges(resource: Resource, changes: readonly ImageChange[]): void {
   for (const inOneString of Object.values(groupBy(changes, ({ mention }) => JSON.stringify(mention.path)))) {
     const [first] = inOneString;
     if (!first) continue;

@@ -8,7 +8,7 @@ import type { Resource } from '../../resource.ts';
 import { InstalledJobs } from '../../shared/installed-jobs.ts';
 import { withoutExcepted } from '../../shared/pod-defaults/except.ts';
 import { fillPods } from '../../shared/pod-defaults/index.ts';
-import type { Plan } from '../../shared/pod-defaults/plan.ts';
+import type { PodEdits } from '../../shared/pod-defaults/plan.ts';
 import { containersOf, effective, valueAt } from '../../shared/pod-defaults/pod.ts';
 import { podMetadataOf } from '../../shared/pod-specs.ts';
 import { offerException, offerPatch } from './offer.ts';
@@ -82,7 +82,7 @@ function warnOfViolations(
 }
 
 /** Where the chart itself sets `runAsNonRoot`, its authors know that their image has a user. */
-function warnOfUnknownUser(resource: Resource, at: Path, { pod: { chart, spec }, additions }: Plan): void {
+function warnOfUnknownUser(resource: Resource, at: Path, { pod: { chart, spec }, additions }: PodEdits): void {
   if (!additions.some(({ path }) => path.join() === 'securityContext,runAsNonRoot')) return;
   const containers = containersOf(spec).map(({ fields }) => fields);
   const isUnknown = (container: Fields): boolean =>

@@ -1,7 +1,7 @@
 // What --pod-security openshift does beyond "restricted".
 import { OPENSHIFT_IDS } from '../../../kubernetes/pod-security.ts';
 import { POD_FIELDS_IN_SPEC } from '../../../kubernetes/pod-specs.ts';
-import { isGiven } from '../../../manifest/patched.ts';
+import { isPatchedField } from '../../../manifest/patched.ts';
 import type { Resource } from '../../resource.ts';
 import type { InstalledJobs } from '../../shared/installed-jobs.ts';
 import { containersIn, podSpecsIn } from '../../shared/pod-specs.ts';
@@ -13,7 +13,7 @@ export function dropFixedIds(resource: Resource, jobs: InstalledJobs): void {
   const fixed = podSpecs
     .flatMap((podSpec) => [podSpec, ...containersIn(resource, podSpec)])
     .flatMap((holder) => OPENSHIFT_IDS.map((key) => [...holder, 'securityContext', key]))
-    .filter((path) => resource.has(path) && !isGiven(resource.object.given, path))
+    .filter((path) => resource.has(path) && !isPatchedField(resource.object.given, path))
     .filter((path) => path.at(-1) !== 'runAsUser' || resource.get(path) !== 0);
   for (const path of fixed) resource.delete(path, 'left to OpenShift, which assigns it');
   jobs.warnIfChanged(resource, fixed);

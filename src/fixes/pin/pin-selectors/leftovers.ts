@@ -6,7 +6,7 @@ import { commandLine } from '../../../findings/words.ts';
 import type { LiveObject } from '../../../kubernetes/live-object.ts';
 import type { KubeObject } from '../../../manifest/object.ts';
 import { labelsAt } from '../../shared/label-selectors.ts';
-import { liveLabelsAt } from '../workloads.ts';
+import { liveLabelsAt } from '../../shared/pinnable.ts';
 import { equality } from './pods.ts';
 import type { Selection, Terms } from './selection.ts';
 

@@ -10,7 +10,7 @@ import type { Placed } from '../../../manifest/placed.ts';
 import { objectsIn, readStream } from '../../../manifest/stream.ts';
 import { toYaml } from '../../../yaml/edit/write.ts';
 import { labelsAt, requirementsAt, type Labels } from '../../shared/label-selectors.ts';
-import { liveLabelsAt } from '../workloads.ts';
+import { liveLabelsAt } from '../../shared/pinnable.ts';
 
 export const OWN_SELECTOR: Path = ['spec', 'selector'];
 /** The kinds whose selector cannot change. */

@@ -2,7 +2,7 @@
 import { objectKey } from '../../../kubernetes/object-key.ts';
 import type { Placed } from '../../../manifest/placed.ts';
 import { meetsAll, type Labels } from '../../shared/label-selectors.ts';
-import { liveLabelsAt } from '../workloads.ts';
+import { liveLabelsAt } from '../../shared/pinnable.ts';
 import { podsOf } from './pods.ts';
 import { pickedInChart, picksOldPods, selectionsOf, type SelectionFault } from './selection.ts';
 

@@ -4,7 +4,7 @@ import type { Path } from '../../../findings/path.ts';
 import type { Requirement } from '../../../kubernetes/selector-text.ts';
 import type { Resource } from '../../resource.ts';
 import type { Labels } from '../../shared/label-selectors.ts';
-import { setLabels } from '../workloads.ts';
+import { setLabels } from '../../shared/pinnable.ts';
 import { isEquality } from './pods.ts';
 import type { Terms } from './selection.ts';
 

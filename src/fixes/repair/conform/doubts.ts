@@ -4,9 +4,9 @@ import { escapeRegExp, memoize, sortedIndexBy } from 'lodash-es';
 import type { Schema } from '../../../kubernetes/schemas/schema.ts';
 import { HOLDS_JSON_SCHEMA } from '../../../kubernetes/schemas/validation.ts';
 import { resolvePlain } from '../../../yaml/go-scalars.ts';
-import { fits, typeOfPrimitive } from './types.ts';
+import { fitsType, typeOfPrimitive } from './types.ts';
 
-export interface Span {
+export interface DoubtedSpan {
   readonly start: number;
   end: number;
 }
@@ -41,7 +41,7 @@ const shortCutsOf = memoize((jsonSchema: Schema): { fields: RegExp; properties: 
 });
 
 /** For a block map of the type `jsonSchema`, whose lines are `span` of the text. The doubts are in order. */
-export function doubtsIn(text: string, span: Span, jsonSchema: Schema): Span[] {
+export function doubtsIn(text: string, span: DoubtedSpan, jsonSchema: Schema): DoubtedSpan[] {
   return RARE_LINE_BREAK.test(text.slice(span.start, span.end)) ? [span] : new Scan(text, jsonSchema).over(span);
 }
 
@@ -57,11 +57,11 @@ class Scan {
     this.open = [{ column: -1, isItem: false, schema: jsonSchema, items: 0 }];
   }
 
-  over(span: Span): Span[] {
+  over(span: DoubtedSpan): DoubtedSpan[] {
     const { text, jsonSchema } = this;
     const { fields, properties } = shortCutsOf(jsonSchema);
-    const doubts: Span[] = [];
-    let doubt: Span | undefined;
+    const doubts: DoubtedSpan[] = [];
+    let doubt: DoubtedSpan | undefined;
     for (let next = span.start; next < span.end;) {
       NEXT_CONTENT.lastIndex = next;
       const column = NEXT_CONTENT.exec(text)?.[1]?.length ?? 0;
@@ -119,11 +119,11 @@ class Scan {
 function isScalarFor(value: string, schema: Schema, isItem: boolean): boolean {
   // An item may be a map whose key KEY does not fit.
   if (isItem && value.includes(':')) return false;
-  if (STARTS_STRING.test(`${value}\n`)) return fits('string', schema);
-  return /^-?\w[^#]*$/.test(value) && fits(typeOfPrimitive(resolvePlain(value)), schema);
+  if (STARTS_STRING.test(`${value}\n`)) return fitsType('string', schema);
+  return /^-?\w[^#]*$/.test(value) && fitsType(typeOfPrimitive(resolvePlain(value)), schema);
 }
 
-export function overlaps(doubts: readonly Span[], { start, end }: Readonly<Span>): boolean {
+export function overlaps(doubts: readonly DoubtedSpan[], { start, end }: Readonly<DoubtedSpan>): boolean {
   const next = doubts[sortedIndexBy(doubts, { start, end: start }, (each) => each.end)];
   return next !== undefined && next.start <= end;
 }

@@ -40,7 +40,7 @@ export function typeOfPrimitive(value: unknown): ValueType {
   return typeof value === 'bigint' || Number.isInteger(value) ? 'integer' : 'number';
 }
 
-export function fits(type: ValueType, schema: Schema): boolean {
+export function fitsType(type: ValueType, schema: Schema): boolean {
   return schema.type === undefined || schema.type === type || (schema.type === 'number' && type === 'integer');
 }
 

@@ -4,12 +4,12 @@ import { builtInDefinition } from '../../../kubernetes/schemas/index.ts';
 import { Schema } from '../../../kubernetes/schemas/schema.ts';
 import { HOLDS_JSON_SCHEMA, MEANINGFUL_WHEN_EMPTY } from '../../../kubernetes/schemas/validation.ts';
 import { nodeAt, type Collection, type Entry, type Node } from '../../../yaml/tree.ts';
-import { doubtsIn, overlaps, type Span } from './doubts.ts';
+import { doubtsIn, overlaps, type DoubtedSpan } from './doubts.ts';
 import { repairDuplicates } from './duplicates/index.ts';
 import type { Undeclared } from './may-be-new.ts';
 import { setOnlyValues, setValueOfEnum } from './only-values.ts';
 import { removeFaulty, type Conforming } from './repairs.ts';
-import { fits, repairType, typeOf } from './types.ts';
+import { fitsType, repairType, typeOf } from './types.ts';
 import { removeUndeclared } from './undeclared.ts';
 
 const NULL_REMOVED = 'removed a null that the schema forbids';
@@ -24,7 +24,7 @@ interface Region {
   /** Whether a client-side upgrade merges lists here item by item, and does not replace them. */
   readonly isMerged: boolean;
   /** Within a CRD's schema, the only parts of the text that can hold a fault. */
-  readonly doubts?: readonly Span[];
+  readonly doubts?: readonly DoubtedSpan[];
 }
 
 export function walkAlongSchema(conforming: Conforming): void {
@@ -53,7 +53,7 @@ class Walk {
   private visit(node: Node, schema: Schema, parent: Schema | undefined, region: Region): void {
     const type = typeOf(node);
     if (type === 'null') return this.visitNull(schema, region);
-    if (!fits(type, schema) || (type === 'string' && schema.name === 'IntOrString'))
+    if (!fitsType(type, schema) || (type === 'string' && schema.name === 'IntOrString'))
       return repairType(this.conforming.resource, [...this.path], type, schema);
     if (node.type === 'scalar') {
       if (region.isCustom && schema.onlyValue !== undefined)

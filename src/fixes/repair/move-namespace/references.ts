@@ -22,7 +22,7 @@ import { matchAt, type Mention } from './mentions.ts';
 import { isForeignValue, isLookAlikeName, previousArgument, wordsAround } from './names.ts';
 
 /** `cluster` is a reference to something of the cluster's own, which stays where it is. */
-export type Verdict = 'reference' | 'cluster' | 'unsure';
+export type ReferenceVerdict = 'reference' | 'cluster' | 'unsure';
 
 export function fixedValueAt(path: Path): 'label' | 'image' | 'name' | undefined {
   return FIXED_VALUES.find(({ tail }) => endsWith(path, tail))?.is;
@@ -57,14 +57,14 @@ export class References {
     private readonly objects: Inventory,
   ) {}
 
-  judge(mention: Mention): Verdict {
+  judge(mention: Mention): ReferenceVerdict {
     const verdict = mention.text === mention.from ? this.wholeValue(mention) : this.inText(mention);
     const excludes =
       verdict === 'reference' && isSystemNamespace(mention.from) && EXCLUSION.test(wordsAround(this.resource, mention));
     return excludes ? 'unsure' : verdict;
   }
 
-  private wholeValue({ path, from }: Mention): Verdict {
+  private wholeValue({ path, from }: Mention): ReferenceVerdict {
     if (this.resource.groupKind === 'Namespace' && path.join('/') === 'metadata/name') return 'reference';
     if (isForeignValue(this.resource, path)) return 'unsure';
     const flag = previousArgument(this.resource, path) ?? '';
@@ -92,7 +92,7 @@ export class References {
     return named(map, resource.id.kind) || (resource.id.kind === 'RoleBinding' && named(['roleRef'], 'Role'));
   }
 
-  private inText(mention: Mention): Verdict {
+  private inText(mention: Mention): ReferenceVerdict {
     const { path, text, index, from } = mention;
     if (fixedValueAt(path)) return 'unsure';
     if (endsWith(path, [CA_INJECTION]) && index === 0 && text[from.length] === '/') return 'reference';

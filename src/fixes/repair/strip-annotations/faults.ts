@@ -13,7 +13,7 @@ const FORMAT_ERROR = /%![a-z]?\((?:<nil>|MISSING|EXTRA|[a-z0-9]{3,7}=)/;
 export type AnnotationPlace = 'own' | 'template' | 'custom template';
 
 /** Why an annotation is broken, if it is. */
-export function faultOf(key: string, value: string, place: AnnotationPlace): string | undefined {
+export function annotationFaultOf(key: string, value: string, place: AnnotationPlace): string | undefined {
   if (place !== 'custom template' && !isAnnotationKey(key)) return 'the API server would refuse its key';
   if (CA_INJECTION.test(key) && UNEXPANDED.test(value))
     return 'it names its certificate by a variable that nothing expands';
@@ -28,7 +28,7 @@ export function holdsDebris(value: string): boolean {
   return value.includes('<no value>') || FORMAT_ERROR.test(value);
 }
 
-export function isKept(key: string, globs: AnnotationGlobs): boolean {
+export function isKeptAnnotation(key: string, globs: AnnotationGlobs): boolean {
   return matches(key, globs.keepAnnotations);
 }
 
@@ -43,5 +43,7 @@ function matches(key: string, globs: readonly string[]): boolean {
 
 /** Whether the fix would take this off an object. */
 export function isUnwanted(key: string, value: string, globs: AnnotationGlobs): boolean {
-  return !isKept(key, globs) && (isAskedFor(key, globs) || faultOf(key, value, 'own') !== undefined);
+  return (
+    !isKeptAnnotation(key, globs) && (isAskedFor(key, globs) || annotationFaultOf(key, value, 'own') !== undefined)
+  );
 }

@@ -1,10 +1,10 @@
 import { difference } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
-import { isGiven } from '../../../manifest/patched.ts';
+import { isPatchedField } from '../../../manifest/patched.ts';
 import type { FixOptions } from '../../fix.ts';
 import type { Resource } from '../../resource.ts';
-import { faultOf, holdsDebris, isAskedFor, isKept } from './faults.ts';
+import { annotationFaultOf, holdsDebris, isAskedFor, isKeptAnnotation } from './faults.ts';
 
 /** Gives the keys that it took off. */
 export function stripFrom(resource: Resource, map: Path, options: FixOptions): string[] {
@@ -18,8 +18,8 @@ export function stripFrom(resource: Resource, map: Path, options: FixOptions): s
     const value = resource.string(path) ?? '';
     // --annotation replaces an object's own value anyway. In a template, its value is from an earlier run.
     const isUsers = own ? options.annotations.has(key) : options.annotations.get(key) === value;
-    if (isUsers || isKept(key, options) || isGiven(resource.object.given, path)) continue;
-    const fault = faultOf(key, value, place);
+    if (isUsers || isKeptAnnotation(key, options) || isPatchedField(resource.object.given, path)) continue;
+    const fault = annotationFaultOf(key, value, place);
     if (isAskedFor(key, options)) {
       resource.delete(path, 'removed by --strip-annotation');
     } else if (fault) {

@@ -7,7 +7,7 @@ import type { Fields } from '../../../yaml/value.ts';
 import type { Resource } from '../../resource.ts';
 import type { InstalledJobs } from '../installed-jobs.ts';
 import { findPodSpecs } from '../pod-specs.ts';
-import { Plan } from './plan.ts';
+import { PodEdits } from './plan.ts';
 
 export interface Defaults {
   /** The flag that messages name. */
@@ -18,13 +18,13 @@ export interface Defaults {
 }
 
 /** Gives what it did to each pod spec, by that spec's path. */
-export function fillPods(resource: Resource, defaults: Defaults): Map<Path, Plan> {
+export function fillPods(resource: Resource, defaults: Defaults): Map<Path, PodEdits> {
   const { option, jobs } = defaults;
-  const plans = new Map<Path, Plan>();
+  const plans = new Map<Path, PodEdits>();
   const passedOn = POD_FIELDS_IN_SPEC.get(resource.groupKind);
   if (passedOn && resource.typeAt(['spec']) === 'map') {
     const wanted = defaults.of(['spec']);
-    plans.set(['spec'], new Plan(resource, ['spec'], pick(wanted, passedOn)));
+    plans.set(['spec'], new PodEdits(resource, ['spec'], pick(wanted, passedOn)));
     const others = difference(Object.keys(wanted), passedOn, resource.keys(['spec']));
     if (others.length > 0) {
       const message = `an operator makes these pods, so ${option} could not give them ${someOf(others)}`;
@@ -32,9 +32,9 @@ export function fillPods(resource: Resource, defaults: Defaults): Map<Path, Plan
     }
   } else {
     const { certain, possible } = findPodSpecs(resource);
-    for (const at of certain) plans.set(at, new Plan(resource, at, defaults.of(at)));
+    for (const at of certain) plans.set(at, new PodEdits(resource, at, defaults.of(at)));
     for (const at of possible) {
-      const missing = new Plan(resource, at, defaults.of(at)).additions.map(({ path }) => formatPath(path));
+      const missing = new PodEdits(resource, at, defaults.of(at)).additions.map(({ path }) => formatPath(path));
       if (missing.length === 0) continue;
       const message = `this holds containers, but may be no pod spec, so ${option} did not add ${someOf(missing)}`;
       resource.warn(at, message, "If the kind's schema has these fields, add them with a --patch.");

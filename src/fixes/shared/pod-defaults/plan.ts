@@ -1,7 +1,7 @@
 // Works out on plain data what a set of defaults adds to one pod spec. Paths start at the pod spec.
 import { cloneDeep, isEmpty, omit, sortBy } from 'lodash-es';
 import type { Path } from '../../../findings/path.ts';
-import { EVERY_CONTAINER, identityOf, INDIVISIBLE, PROBE_HANDLERS, PROBES } from '../../../kubernetes/pod-lists.ts';
+import { EVERY_CONTAINER, itemIdentityOf, INDIVISIBLE, PROBE_HANDLERS, PROBES } from '../../../kubernetes/pod-lists.ts';
 import { CONTAINER_LISTS } from '../../../kubernetes/pod-specs.ts';
 import type { Reader } from '../../../manifest/reader.ts';
 import { isFields, type Fields, type Value } from '../../../yaml/value.ts';
@@ -13,7 +13,7 @@ export interface Addition {
   readonly value: Value;
 }
 
-export class Plan {
+export class PodEdits {
   readonly additions: Addition[] = [];
   readonly refused: { readonly path: Path; readonly reason: string; readonly isMalformed?: true }[] = [];
   readonly pod: Pod;
@@ -61,10 +61,10 @@ export class Plan {
     } else if (INDIVISIBLE.has(key)) {
       if (isEmpty(present) && !isEmpty(wanted)) this.add(path, wanted);
     } else if (Array.isArray(wanted)) {
-      const known = new Set(listAt(present, []).map((item) => identityOf(key, item)));
+      const known = new Set(listAt(present, []).map((item) => itemIdentityOf(key, item)));
       for (const item of wanted) {
-        if (known.has(identityOf(key, item))) continue;
-        if (this.add([...path, listAt(this.pod.spec, path).length], item)) known.add(identityOf(key, item));
+        if (known.has(itemIdentityOf(key, item))) continue;
+        if (this.add([...path, listAt(this.pod.spec, path).length], item)) known.add(itemIdentityOf(key, item));
       }
     } else if (PROBES.includes(key) && isEmpty(present)) {
       if (PROBE_HANDLERS.some((handler) => handler in wanted)) this.add(path, wanted);

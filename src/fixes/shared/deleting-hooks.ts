@@ -1,8 +1,8 @@
 // Some charts change a selector by deleting the workload in a hook. Behind a pin, that hook would delete it at every upgrade.
 import { escapeRegExp } from 'lodash-es';
-import type { ObjectId } from '../../../findings/finding.ts';
-import type { KubeObject } from '../../../manifest/object.ts';
-import { isFields, type Value } from '../../../yaml/value.ts';
+import type { ObjectId } from '../../findings/finding.ts';
+import type { KubeObject } from '../../manifest/object.ts';
+import { isFields, type Value } from '../../yaml/value.ts';
 
 const KIND_WORDS: ReadonlyMap<string, string> = new Map([
   ['Deployment', 'deploy(?:ments?)?'],

@@ -9,8 +9,8 @@ import type { Placed } from '../../manifest/placed.ts';
 import { isFields } from '../../yaml/value.ts';
 import type { Destination } from '../fix.ts';
 import type { Resource } from '../resource.ts';
-import { labelsAt, type Labels } from '../shared/label-selectors.ts';
-import type { PinFacts } from './pin.ts';
+import { labelsAt, type Labels } from './label-selectors.ts';
+import type { PinFacts } from '../pin/pin.ts';
 
 export const POD_LABELS: Path = ['spec', 'template', 'metadata', 'labels'];
 
