@@ -21,11 +21,11 @@ type Trait = (certificate: X509Certificate) => string;
 
 /** What every render agrees on was given, and must be so in the old certificate too. */
 const TRAITS: readonly Trait[] = [
-  ({ subject }) => subject,
-  ({ issuer }) => issuer,
-  ({ subjectAltName = '' }) => subjectAltName,
-  ({ publicKey }) => publicKey.export({ type: 'spki', format: 'der' }).toString('hex'),
-  ({ validFrom, validTo }) => String(Math.round((Date.parse(validTo) - Date.parse(validFrom)) / 86_400_000)),
+  ({ subject }): string => subject,
+  ({ issuer }): string => issuer,
+  ({ subjectAltName = '' }): string => subjectAltName,
+  ({ publicKey }): string => publicKey.export({ type: 'spki', format: 'der' }).toString('hex'),
+  ({ validFrom, validTo }): string => String(Math.round((Date.parse(validTo) - Date.parse(validFrom)) / 86_400_000)),
 ];
 
 const parse = memoize((block: PemBlock): X509Certificate | KeyObject | undefined => {
