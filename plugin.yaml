@@ -1,7 +1,7 @@
 # What "helm plugin install" reads, in a clone and in a release archive.
 # Helm 3 loads no plugin at all beside one with a key that it does not know, so these are keys that every Helm 3 has.
 name: fixup
-version: "0.3.0"
+version: "0.4.0"
 usage: "repair, customise and install a chart with helm-fixup"
 description: "Runs Helm with a chart repaired and customised. See helm fixup --help."
 command: "${HELM_PLUGIN_DIR}/helm-fixup"

@@ -166,15 +166,24 @@ it('keeps the time of an earlier render, but not a time that the values give', a
   const [old, given] = ['2020-01-01 10:00:00', '2021-01-01 10:00:00'];
   await create(object('v1', 'Namespace', 'timed'));
   const metadata = { name: 'a', namespace: 'timed', annotations: { [TRACKING]: 'app:/ConfigMap:timed/a' } };
-  await create(configMap(metadata, { written: `at ${old}`, epoch: '1577872800', given: old, reworded: `at ${old}` }));
+  await create(
+    configMap(metadata, { written: `at ${old}`, epoch: '1577872800', given: old, reworded: `at ${old}`, expires: old }),
+  );
   const now = '{{ now | date `2006-01-02 15:04:05` }}';
   const repository = drawing(
-    configMap('a', { written: `at ${now}`, epoch: '{{ now | unixEpoch }}', given, reworded: `on ${now}` }),
+    configMap('a', {
+      written: `at ${now}`,
+      epoch: '{{ now | unixEpoch }}',
+      given,
+      reworded: `on ${now}`,
+      expires: now.replace('now', 'now | dateModify `48h`'),
+    }),
   );
   expect((await objectsOf({ repository, namespace: 'timed' })).a.data).toEqual({
     written: `at ${old}`,
     epoch: '1577872800',
     given,
+    expires: expect.not.stringContaining('2020'),
     reworded: expect.stringMatching(/^on (?!2020)/),
   });
 });

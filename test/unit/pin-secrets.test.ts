@@ -196,6 +196,23 @@ describe('what changes as under Helm', () => {
     return expectUntouched(users('alice'), () => users('mallory'));
   });
 
+  test.each(['helm', 'argocd'])(
+    'a list that has changed, and that each render has in another order: %s',
+    async (host) => {
+      let turn = 0;
+      const chart = (last, password = random()) => {
+        const names = turn++ % 2 ? ['ann', 'bob', last] : [last, 'ann', 'bob'];
+        return [secret('db', { admins: names.join(','), file: `${names.join('\n')}\npw=${password}\n` })];
+      };
+      const old = random();
+      const { objects } = await upgrade(chart('eve', old), () => chart('zoe'), { host });
+      expect([decoded(objects[0], 'admins'), decoded(objects[0], 'file')]).toEqual([
+        'ann,bob,zoe',
+        `ann\nbob\nzoe\npw=${old}\n`,
+      ]);
+    },
+  );
+
   test('an expiry', () => {
     let second = 0;
     const chart = () => [secret('db', { expires: `190000000${second++}` })];

@@ -3,10 +3,12 @@ import { get, has } from 'lodash-es';
 import type { Path } from '../../findings/path.ts';
 import type { LiveObject } from '../../kubernetes/live-object.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
+import { ITEM_KEYS, itemIdentityOf } from '../../kubernetes/pod-lists.ts';
 import type { Scopes } from '../../kubernetes/scopes.ts';
 import { isPatchedField } from '../../manifest/patched.ts';
+import { isFields, type Value } from '../../yaml/value.ts';
 import type { Resource } from '../resource.ts';
-import { containersIn, podSpecsIn } from './pod-specs.ts';
+import { podSpecsIn } from './pod-specs.ts';
 import { hasSyncOption, markServerSide } from './sync-options.ts';
 import { isOrdinary } from './sync-order.ts';
 
@@ -75,19 +77,13 @@ export function warnOfResets(workload: Resource, otherwise: string): void {
   );
 }
 
-/** A server-side apply refuses a variable or a port that stands twice in a container. */
+/** A server-side apply refuses an item that stands twice in a list with keys, such as a variable or a host alias. */
 function repeatsListKeys(workload: Resource): boolean {
-  const repeats = (list: Path, keyOf: (item: Path) => string | undefined): boolean => {
-    const keys = workload.typeAt(list) === 'list' ? workload.items(list).map(keyOf) : [];
-    return new Set(keys).size < keys.length;
+  const repeatsIn = (value: Value | undefined, name: string): boolean => {
+    if (isFields(value)) return Object.entries(value).some(([key, field]) => repeatsIn(field, key));
+    if (!Array.isArray(value)) return false;
+    const keys = ITEM_KEYS.has(name) ? value.map((item) => itemIdentityOf(name, item)) : [];
+    return new Set(keys).size < keys.length || value.some((item) => repeatsIn(item, ''));
   };
-  const portOf = (port: Path): string =>
-    `${workload.text([...port, 'containerPort'])}/${workload.text([...port, 'protocol']) ?? 'TCP'}`;
-  return podSpecsIn(workload)
-    .flatMap((podSpec) => containersIn(workload, podSpec))
-    .some(
-      (container) =>
-        repeats([...container, 'env'], (variable) => workload.text([...variable, 'name'])) ||
-        repeats([...container, 'ports'], portOf),
-    );
+  return podSpecsIn(workload).some((podSpec) => repeatsIn(workload.get(podSpec), ''));
 }

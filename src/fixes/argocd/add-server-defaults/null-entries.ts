@@ -14,7 +14,9 @@ export function settleNullEntries(resource: Resource, { map, schema, path }: Typ
   // A limit of nothing, or a node label that must be empty, is not what the chart meant.
   const isUnset = values.name === 'Quantity' || path.at(-1) === 'nodeSelector';
   for (const entry of nulls) {
-    if (isUnset) resource.delete(entry, 'removed an entry that has no value');
+    // An empty text there would take the place of the value in `data`.
+    const hidesData = path.join() === 'stringData' && resource.has(['data', ...entry.slice(1)]);
+    if (isUnset || hidesData) resource.delete(entry, 'removed an entry that has no value');
     else if (values.type === 'string') resource.set(entry, '', 'wrote the empty text that Helm would store for null');
   }
 }

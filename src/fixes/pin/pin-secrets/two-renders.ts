@@ -11,6 +11,7 @@ import { isKept, type Draw } from './draws.ts';
 import { looksLikeHash, mayBeCiphertext } from './hashes.ts';
 import { linesOf, patternOf } from './line-pattern.ts';
 import { refuseLosses } from './losses.ts';
+import { isReordered, withOneOrder } from './order.ts';
 import { keepOwnLines, keepWhole } from './own-place.ts';
 import { byPosition, isSame, Spot } from './spot.ts';
 import { checkUnseenHooks } from './unseen-hooks.ts';
@@ -39,9 +40,18 @@ export function weighRenders(weighing: Weighing): () => void {
 function spotsOf({ objects, earlier, facts }: Weighing): Spot[] {
   const others = facts.others.map((other) => other.objects);
   const drawn = drawnPlaces(objects, others).flatMap((place) => {
-    const samples = withOneClock(place.samples);
+    const samples = withOneOrder(withOneClock(place.samples));
     const old = earlier.isRecreated(place.object) && isSecretObject(place.object) ? undefined : earlier.at(place);
-    return isSame(samples) ? [] : new Spot(place, samples, old);
+    if (!isSame(samples)) return new Spot(place, samples, old);
+    // Argo CD would see another order as a change.
+    const keepsOrder = facts.revisions === undefined && old && isReordered(old.text, place.text);
+    return keepsOrder
+      ? new Spot(
+          place,
+          samples.map(() => old.text),
+          old,
+        )
+      : [];
   });
   const isDrawn = (object: KubeObject, address: string): boolean =>
     drawn.some(({ place }) => place.object === object && place.address === address);

@@ -1,8 +1,8 @@
 // A chart may write the time of its render into an object. Argo CD would see a change at each generation, so the live time stays.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isEqual, uniq, uniqWith } from 'lodash-es';
+import { difference, isEqual, uniq, uniqWith } from 'lodash-es';
 import { unlessForbidden } from '../../../cluster/client.ts';
-import { timesIn, withoutTimes } from '../../../fixes/pin/pin-secrets/clock.ts';
+import { isAboutNow, timesIn, withoutTimes } from '../../../fixes/pin/pin-secrets/clock.ts';
 import { asManifest } from '../../../fixes/pin/pin-secrets/earlier.ts';
 import { isOrdinary } from '../../../fixes/shared/sync-order.ts';
 import { isCrd } from '../../../kubernetes/crd.ts';
@@ -59,6 +59,8 @@ async function otherTimesIn(object: KubeObject, scopes: Scopes, host: Host): Pro
   const livePlaces = placesOf(asManifest(live) ?? object);
   return [...placesOf(object).values()].flatMap((place) => {
     const { text = place.text } = livePlaces.get(place.address) ?? {};
-    return text !== place.text && withoutTimes(text) === withoutTimes(place.text) ? { place, live: text } : [];
+    const moved = difference(timesIn(place.text), timesIn(text));
+    const isClock = moved.length > 0 && moved.every((time) => isAboutNow(time, Date.now()));
+    return isClock && withoutTimes(text) === withoutTimes(place.text) ? { place, live: text } : [];
   });
 }
