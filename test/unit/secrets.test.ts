@@ -66,10 +66,10 @@ it.for([
   ["a cloud's kind of that name", object('cloud.example/v1', 'Secret', 'key', { spec: { ref: { namespace: 'old' } } })],
   ['a URL with a variable for its password', configMap('other', { url: 'db://app:$(PASSWORD)@db.old.svc' })],
   [
-    'a name that a Secret holds too',
+    "an object's name that a Secret holds too",
     stream(
       annotated({ host: 'db.old.svc' }),
-      object('v1', 'Secret', { name: 'key', namespace: 'shop' }, { stringData: { host: 'db.old' } }),
+      object('v1', 'Secret', { name: 'db.old', namespace: 'shop' }, { stringData: { host: 'db.old' } }),
     ),
   ],
 ])('%s is shown', async ([, input]) => {

@@ -359,3 +359,36 @@ it('tells where plain Helm would stop, and which step there is for each object',
     ['bad', 'it is invalid: no', []],
   ]);
 });
+
+describe('making an object anew', () => {
+  const early = { hooks: [seen(hook(body('batch/v1', 'Job', 'migrate')), undefined, OPEN)] };
+  const frozen = (data: object) => body('v1', 'ConfigMap', 'map', { immutable: true, data });
+  const changing = (rest = {}) => seen(frozen({ b: '2', c: '2' }), frozen({ a: '1', b: '1' }), fixed('data'), rest);
+  const bound = (name: string) =>
+    body('rbac.authorization.k8s.io/v1', 'RoleBinding', 'app', { subjects: [{ kind: 'ServiceAccount', name }] });
+  const headless = seen(
+    body('v1', 'Service', 'web', { spec: { clusterIP: 'None' } }),
+    body('v1', 'Service', 'web', { spec: {} }),
+    fixed('spec.clusterIPs[0]'),
+  );
+
+  it('is refused where it would lose a value that the chart did not write', () => {
+    expect(refusal(plan([changing({ live: live(frozen({ a: '1', b: 'by hand' })) })]))).toContain(
+      'loses the value of b',
+    );
+  });
+
+  it('leaves the old values to the old pods until the hooks have run', () => {
+    const { successor } = replaceIn(plan([changing()], early));
+    expect([successor?.data, successor?.immutable]).toEqual([{ a: '1', b: '1' }, undefined]);
+    expect(replaceIn(plan([changing()])).successor).toMatchObject({ data: { b: '2', c: '2' }, immutable: true });
+  });
+
+  it.each([
+    ['rights', seen(bound('new'), bound('old'), fixed('roleRef'))],
+    ['address', headless],
+  ])('is refused ahead of a hook where running pods would lose their %s', (word, observed) => {
+    expect(refusal(plan([observed], early))).toContain(word);
+    expect(doings(plan([observed]))).toEqual([`replace ${observed.id.name}`]);
+  });
+});

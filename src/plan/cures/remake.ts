@@ -1,5 +1,5 @@
 // A fixed field: make the object anew where it has no state, and refuse where it has. A workload comes here only by --recreate.
-import { get, merge, omit, pick } from 'lodash-es';
+import { get, isEmpty, merge, omit, pick, pickBy } from 'lodash-es';
 import { isNamedBy } from '../../findings/globs.ts';
 import type { Refusal } from '../../findings/refusal.ts';
 import { holdsData, holdsKeys } from '../../guard/holds-data.ts';
@@ -11,6 +11,7 @@ import { ownsClaims, refuseDeletion, spared } from '../deletion.ts';
 import type { Facts, Observed } from '../facts.ts';
 import { inheritedMetadata, obstacleOf } from '../fixed-fields.ts';
 import { earlyHooksOf } from '../left-to-helm.ts';
+import { KEY_MAPS, dataIn, mayStopAtHook, riskOfRemaking } from '../remake-risks.ts';
 import type { Cure, Step, Verdict } from '../steps.ts';
 
 export const remake: Cure = (facts) =>
@@ -18,7 +19,8 @@ export const remake: Cure = (facts) =>
     const { id, object, dependents } = observed;
     const obstacle = obstacleOf(observed);
     if (!obstacle) return [];
-    const { live, reason, way, risk } = obstacle;
+    const { live, reason, way } = obstacle;
+    const risk = obstacle.risk ?? (way === 'remake' ? riskOfRemaking(observed, live, facts) : undefined);
     const isAsked = isNamedBy(facts.consent.recreate, id);
     if (way !== 'hand-over' && holdsData(object)) return [keepLiveValues(observed, live, reason)];
     if (risk && !isAsked) {
@@ -32,7 +34,7 @@ export const remake: Cure = (facts) =>
     if (way === 'remake')
       return [
         ...roleOf(observed, facts),
-        { ...step, successor: successorOf(observed, live), ...spared(live, dependents) },
+        { ...step, successor: successorOf(observed, live, facts), ...spared(live, dependents) },
       ];
     if (way === 'delete') return [step];
     const gap = earlyHooksOf(facts).length > 0 ? 'stop until the hooks have run' : 'restart';
@@ -58,13 +60,20 @@ function keepLiveValues({ id, wanted, stored }: Observed, live: LiveObject, reas
   return { do: 'refuse', id, problem: `${reason}, and to make it anew would lose its data`, remedy };
 }
 
-function successorOf({ object, wanted, stored }: Observed, live: LiveObject): LiveObject {
+function successorOf({ object, wanted, stored }: Observed, live: LiveObject, facts: Facts): LiveObject {
   const [next, had] = [asStored(wanted), asStored(stored ?? {})];
   const successor = merge({ metadata: inheritedMetadata(live) }, next) as LiveObject;
-  for (const map of holdsKeys(object) ? ['data', 'binaryData'] : []) {
-    const keysOf = (body: Fields): Fields => (isFields(body[map]) ? body[map] : {});
-    const ofOthers = Object.entries(keysOf(live)).filter(([key]) => !(key in keysOf(had)));
-    if (ofOthers.length > 0) successor[map] = { ...Object.fromEntries(ofOthers), ...keysOf(next) };
+  // Where a hook comes first, the old pods keep their values, and Helm brings the new ones afterwards.
+  const keepsValues = holdsKeys(object) && mayStopAtHook(facts);
+  if (keepsValues) delete successor.immutable;
+  for (const map of holdsKeys(object) ? KEY_MAPS : []) {
+    const [present, coming] = [dataIn(live, map), dataIn(next, map)];
+    const ofOthers = pickBy(present, (_, key) => !(key in dataIn(had, map)));
+    // Another type may demand keys that the old one lacks.
+    const isRetyped = (next.type ?? 'Opaque') !== (live.type ?? 'Opaque');
+    const keys = keepsValues ? { ...(isRetyped && coming), ...present } : { ...ofOthers, ...coming };
+    if (isEmpty(keys)) delete successor[map];
+    else successor[map] = keys;
   }
   // Until Helm has brought the new pods, a Service must reach the old ones as it does today.
   if (object.groupKind === 'Service') {
