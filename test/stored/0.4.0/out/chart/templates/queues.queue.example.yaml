@@ -1,0 +1,26 @@
+# Written by helm-fixup --crds-chart, and replaced by its next run.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: queues.queue.example
+  annotations:
+    helm.sh/resource-policy: keep
+    owner: web
+  labels:
+    team: web
+spec:
+  group: queue.example
+  scope: Namespaced
+  names: {kind: Queue, plural: queues}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                partitions: {type: integer}

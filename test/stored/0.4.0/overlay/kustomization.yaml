@@ -1,0 +1,3 @@
+resources: [all.yaml]
+patches:
+  - path: patch.yaml
