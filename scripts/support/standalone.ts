@@ -21,6 +21,8 @@ const V8_FLAGS = [
   '--max-semi-space-size=1',
   // The seed of hash tables is then that of the build, and not new for each run.
   '--no-rehash-snapshot',
+  // This one is Node's. Without it, a thread parses Node's own certificate authorities, which no connection of ours uses.
+  '--use-openssl-ca',
 ];
 
 export const PLATFORMS = {

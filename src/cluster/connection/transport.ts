@@ -63,6 +63,8 @@ export class Transport {
     const ca = named?.length ? certificatesIn(named) : systemRoots(this.surroundings);
     if (ca.length === 0)
       throw new Failure('the certificate authority holds no PEM certificate', 'Correct the kubeconfig.');
+    // Every connection of ours names its authorities. Node would parse all of its own first, unless they are replaced.
+    (nodeTls() as { setDefaultCACertificates?: (all: string[]) => void }).setDefaultCACertificates?.([]);
     try {
       // Go trusts whichever certificate it is given, be it a root, an intermediate or the server's own.
       return nodeTls().createSecureContext({ ca, allowPartialTrustChain: true, ...this.keyPair });
