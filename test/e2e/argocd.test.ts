@@ -137,6 +137,24 @@ describe.each(HELMS)('%s', (helm) => {
     expect((await ok(generate(cluster.user, { repository, parameters: [fixed] }))).stderr).not.toContain('Secret');
   });
 
+  it('finds a draw that stands in the values, or in a dependency that it has yet to build', async () => {
+    const draw = '{{ randAlpha 12 }}';
+    const inValues = repositoryWith({
+      'apps/web/templates/a.yaml': configMap('a', { key: '{{ tpl .Values.key . }}' }),
+      'draw.yaml': `key: "${draw}"`,
+    });
+    const apps: App[] = [
+      { ...inValues, parameters: [{ name: 'values', string: `key: "${draw}"` }] },
+      { ...inValues, parameters: [{ name: 'values-files', array: ['/draw.yaml'] }] },
+      repositoryWith({
+        'apps/web/Chart.yaml': dependingOn('file://../lib'),
+        'apps/lib/Chart.yaml': CHART.replace('app', 'test'),
+        'apps/lib/templates/a.yaml': configMap('a', { key: draw }),
+      }),
+    ];
+    for (const app of apps) expect((await ok(generate(cluster.user, app))).stderr).toContain('draws key anew');
+  });
+
   it('takes a file for what its name says, and follows a glob through a circle of links', async () => {
     const app = repositoryWith({
       'apps/web/values[1].yaml': 'literal: true\n',

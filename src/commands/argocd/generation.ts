@@ -1,29 +1,24 @@
 // What the filter is told of one generation of manifests.
 import { noop } from 'lodash-es';
 import type { Destination } from '../../fixes/fix.ts';
-import type { ChartInput } from '../../fixes/pin/pin.ts';
 import type { Application } from '../../kubernetes/tracking.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { fixUnheard, type Fixing } from '../../pipeline/fix-manifests.ts';
 import type { Host } from '../../pipeline/host.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { warnOfDrawnValues } from './drawn-values.ts';
+import type { Renders } from './render.ts';
 
-interface Renders {
-  readonly first: Promise<Buffer>;
-  /** It tells what the chart draws at random. There is none under `--skip pin-secrets`. */
-  readonly second: Promise<Buffer> | undefined;
-  readonly more: () => Promise<Buffer>;
-  /** What they are made from. */
-  readonly chart: ChartInput;
+function loadHost(): Promise<typeof import('../../pipeline/hosts/argocd/index.ts')> {
+  return import('../../pipeline/hosts/argocd/index.ts');
 }
 
 export function fixingFor(application: Application, renders: Renders, run: Run, env: NodeJS.ProcessEnv): Fixing {
   const known = { ...apisIn(env), seesLiveObjects: application.hasCluster };
   const fixAgain = (text: string): Promise<readonly KubeObject[]> => fixUnheard(text, run, known);
-  // Both go on while Helm renders. Their failures are met again below.
+  // All this goes on while Helm renders. Its failures are met again below.
   renders.second?.catch(noop);
-  if (application.hasCluster) run.liveObjects().catch(noop);
+  if (application.hasCluster) Promise.all([run.liveObjects(), loadHost()]).catch(noop);
 
   async function findHost(objects: readonly KubeObject[]): Promise<Host | undefined> {
     const [first, second] = await Promise.all([renders.first, renders.second]);
@@ -36,7 +31,7 @@ export function fixingFor(application: Application, renders: Renders, run: Run, 
     const unused = second ? [second] : [];
     const renderLater = async (): Promise<string> => (await renders.more()).toString();
     const renderAgain = async (): Promise<string> => unused.pop()?.toString() ?? renderLater();
-    const { argoCdHost } = await import('../../pipeline/hosts/argocd/index.ts');
+    const { argoCdHost } = await loadHost();
     return argoCdHost(
       objects,
       {

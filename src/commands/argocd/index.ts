@@ -13,7 +13,6 @@ import { flagsBut, type Command } from '../command.ts';
 import { runFilter } from '../filter.ts';
 import { sidecarTarget } from './cluster.ts';
 import { fixingFor } from './generation.ts';
-import { chartInputOf } from './given-values.ts';
 import { readParameters } from './parameters.ts';
 import { startRenders } from './render.ts';
 import { Repository } from './repository.ts';
@@ -45,14 +44,7 @@ The Application's parameter "args" merges over the options given here.`,
     };
     const name = parameters.releaseName;
     const run = await startRun(invocation, layers, { kind: 'argocd', ...application }, { name, target });
-    const compares = !run.settings.skip.includes('pin-secrets');
-    const more = startRenders(compares ? 2 : 1, repository, parameters, run.namespace.name, env);
-    const renders = {
-      first: more(),
-      second: compares ? more() : undefined,
-      more,
-      chart: chartInputOf(parameters, repository),
-    };
+    const renders = startRenders(repository, parameters, run, env);
     return runFilter(invocation, run, () => renders.first, fixingFor(application, renders, run, env));
   },
 };

@@ -1,9 +1,13 @@
 // Renders an Application's chart with the arguments that Argo CD's own Helm support gives.
 import { noop, once } from 'lodash-es';
 import { Failure, UsageFailure } from '../../findings/failure.ts';
+import type { ChartInput } from '../../fixes/pin/pin.ts';
 import { helmProgram } from '../../helm/version.ts';
+import type { Run } from '../../pipeline/run.ts';
 import { runProgram, type Outcome } from '../../system/programs.ts';
 import { buildDependencies } from './dependencies.ts';
+import { chartInputOf } from './given-values.ts';
+import { mayDraw } from './may-draw.ts';
 import type { Parameters } from './parameters.ts';
 import type { Repository } from './repository.ts';
 import { findValuesFiles, refuseRemote } from './values-files.ts';
@@ -12,29 +16,48 @@ const MISSING_DEPENDENCY = /found in (?:Chart|requirements)\.yaml, but missing i
 /** Any other key would end early, and Helm would take the rest of it for a path. */
 const WHOLE_KEY = /^(?:[^\\=,]|\\[^])+$/;
 
-/** Each call gives a render of its own. The first `ahead` of them start now, side by side. */
+export interface Renders {
+  readonly first: Promise<Buffer>;
+  /** It tells what the chart draws at random. There is none under `--skip pin-secrets`. */
+  readonly second: Promise<Buffer> | undefined;
+  readonly more: () => Promise<Buffer>;
+  /** What they are made from. */
+  readonly chart: ChartInput;
+}
+
+/** The first two run side by side. */
 export function startRenders(
-  ahead: number,
   repository: Repository,
   parameters: Parameters,
-  namespace: string | undefined,
+  run: Run,
   env: NodeJS.ProcessEnv,
-): () => Promise<Buffer> {
+): Renders {
   repository.confine(repository.folder);
-  const args = templateArgs(repository, parameters, namespace, env);
+  const args = templateArgs(repository, parameters, run.namespace.name, env);
+  const running: Promise<Outcome>[] = [];
   const template = (): Promise<Outcome> => runProgram(helmProgram(env), args, { env, input: parameters.values });
-  const started = Array.from({ length: ahead }, template);
   // No render may read the chart while its dependencies are being written.
-  const build = once(() => Promise.allSettled(started).then(() => buildDependencies(repository, env)));
-  for (const each of started) each.catch(noop);
-  let taken = 0;
-  return async () => {
-    let outcome = await (started[taken++] ?? template());
-    if (outcome.problem && MISSING_DEPENDENCY.test(outcome.stderr)) outcome = await build().then(template);
+  const build = once(() => Promise.allSettled(running).then(() => buildDependencies(repository, env)));
+  let hasBuilt = false;
+  const more = async (): Promise<Buffer> => {
+    const attempt = template();
+    running.push(attempt);
+    let outcome = await attempt;
+    if (outcome.problem && MISSING_DEPENDENCY.test(outcome.stderr)) {
+      hasBuilt = true;
+      outcome = await build().then(template);
+    }
     if (outcome.problem)
       throw new Failure(`helm template ${outcome.problem}`, "Correct the chart or the Application's values.");
     return outcome.stdout;
   };
+  const first = more();
+  // The scan below may fail first.
+  first.catch(noop);
+  const another = (): Promise<Buffer> =>
+    mayDraw(parameters, repository) ? more() : first.then((text) => (hasBuilt ? more() : text));
+  const second = run.settings.skip.includes('pin-secrets') ? undefined : another();
+  return { first, second, more, chart: chartInputOf(parameters, repository) };
 }
 
 /** Each value is joined to its flag, so that none can be taken for a flag. */
