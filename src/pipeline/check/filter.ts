@@ -73,5 +73,8 @@ async function stopsIn(
     failed: revisions.filter(({ revision }) => revision > base.revision),
     changingKinds: apart.map(definedKind),
   } as const;
-  return findStops({ ...upgrading, next, base, drawn }, reader);
+  const stops = await findStops({ ...upgrading, next, base, drawn }, reader);
+  // In its first server-side upgrade, Helm itself takes over the fields of its client-side writes.
+  const takesOver = isServerSide && !base.isServerSide;
+  return stops.filter(({ steps }) => !(takesOver && steps.length > 0 && steps.every((step) => step.do === 'disown')));
 }
