@@ -28,7 +28,8 @@ export async function withRelease(run: Run, read: () => Buffer): Promise<Run> {
   const mayBeMarked = kubeContext !== undefined && caller.kind !== 'person' && namespace.name !== undefined;
   if (release === undefined && !mayBeMarked) return run;
   const { withNamedRelease } = await import('./hosts/named-release.ts');
-  return run.findings.step('pins', () => withNamedRelease(run, read()));
+  const input = read();
+  return run.findings.step('pins', () => withNamedRelease(run, input));
 }
 
 export function filterFixing(run: Run, invocation: Invocation): Fixing {

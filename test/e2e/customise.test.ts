@@ -31,7 +31,10 @@ describe.each(HELMS)('%s', (helm) => {
     const before = await user.live('statefulset/db', 'shop');
 
     const common = folderWith({ 'kustomization.yaml': 'commonLabels: {team: platform}\n' });
-    expect(await failed(user.fixed(['upgrade', ...release], [`--kustomize=${common}`]))).toContain('Forbidden');
+    const unpinned = ['pin-selectors', 'pin-claim-templates', 'check-upgrade'].map((name) => `--skip=${name}`);
+    expect(await failed(user.fixed(['upgrade', ...release], [`--kustomize=${common}`, ...unpinned]))).toContain(
+      'Forbidden',
+    );
 
     const policy = [`--config=${example('policy.yaml')}`, '--strict'];
     expect((await ok(user.fixed(['upgrade', ...release], policy))).stderr).not.toContain('would violate');

@@ -9,6 +9,7 @@ import {
   binding,
   chart,
   claimTemplate,
+  eventually,
   GATE,
   GROWING_CLASS,
   isWrite,
@@ -44,6 +45,9 @@ const fixedFields = (n: number) =>
     service('peers', n === 1 ? {} : { clusterIP: 'None' }),
     workload('Deployment', 'web', n === 1 ? {} : { strategy: { type: 'Recreate' } }),
   ]);
+
+const seeded = (release: Scenario) =>
+  eventually(async () => expect((await release.get('Job', 'seed')).status.completionTime).toBeDefined());
 
 async function followByHand(release: Scenario, refusal: string) {
   for (const each of ['StatefulSet', 'RoleBinding', 'Job', 'Service'])
@@ -90,6 +94,7 @@ describe.each(HELMS)('%s', (helm) => {
   it('refuses fixed fields with no write, and its kubectl lines let the upgrade through with the data', async () => {
     const release = await Scenario.create(cluster, 'by-hand');
     await release.install(fixedFields(1));
+    await seeded(release);
     const [claims, outages, writes] = [await release.claims(), await release.watchOutages(), [] as string[]];
     const flags = await relay(cluster.server, (request) => void (isWrite(request) && writes.push(request.url!)));
     const refusal = await failed(upgrade(release, fixedFields(2), ...flags));
@@ -148,6 +153,7 @@ describe('Terraform', () => {
       const apply = await terraformRelease(cluster, '3.1.2', 'rel', release.namespace);
       const [args, next] = [[...argsOf(release), '--release', 'rel'], fixedFields(2)];
       await ok(apply(fixedFields(1), args));
+      await seeded(release);
       await release.settled();
       const [claims, { status, asPrinted }] = [await release.claims(), await apply(next, args)];
       expect(status).toBe(1);

@@ -347,7 +347,7 @@ export class Scenario {
   }
 
   /** Repeats a command until it ends by itself, and gives how often it was killed. The older revisions must then be whole. */
-  async killedAtEachWrite([verb, operand]: [string, string], expectNothingLost: () => Promise<void>) {
+  async killedAtEachWrite([verb, ...rest]: [string, ...string[]], expectNothingLost: () => Promise<void>) {
     const manifests = await this.manifests();
     const seen = new Set<string>();
     let kill: (() => void) | undefined;
@@ -366,7 +366,7 @@ export class Scenario {
     });
     let kills = 0;
     for (; kills < 100; kills++) {
-      const running = launch(this.user, 'helm-fixup', this.args(verb, operand, '--history-max=0', ...flags));
+      const running = launch(this.user, 'helm-fixup', this.args(verb, ...rest, '--history-max=0', ...flags));
       isDue = false;
       kill = () => ((kill = undefined), running.signalGroup('SIGKILL'));
       const { status, stderr } = await running.result;

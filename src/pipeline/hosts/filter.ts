@@ -32,8 +32,8 @@ export async function filterHost(state: ReleaseState, run: Run, invocation: Invo
   };
 }
 
-/** Helm may sign in by a way that we lack, and must then be free to go on. */
-async function readerOf(run: Run): ReturnType<Run['liveObjects']> {
+/** Gives a failure as a value, since Helm may sign in by a way that we lack and must then be free to go on. */
+export async function readerOf(run: Run): ReturnType<Run['liveObjects']> {
   try {
     return await run.liveObjects();
   } catch (error) {

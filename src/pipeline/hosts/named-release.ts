@@ -8,14 +8,23 @@ import { readRelease, type ReleaseState } from '../../release/history.ts';
 import { ReleaseStore } from '../../release/store.ts';
 import { fixUnheard } from '../fix-manifests.ts';
 import type { Run } from '../run.ts';
+import { readerOf } from './filter.ts';
 
 /** The provider's own `helm_driver` is not passed on to us, so both are tried. */
 const DRIVERS = ['secret', 'configmap'];
 
 /** The run with its release, or as it was where that stays unknown. */
 export async function withNamedRelease(run: Run, input: Buffer): Promise<Run> {
-  const reader = await run.liveObjects();
-  if (reader instanceof Failure) throw reader;
+  const reader = await readerOf(run);
+  if (!(reader instanceof Failure)) return lookUp(run, input, reader);
+  const problem = `cannot tell what this upgrade would change: ${reader.message}`;
+  if (run.settings.guard)
+    throw new Failure(`refused: ${problem}`, `${reader.remedy} --no-guard goes on without the cluster.`);
+  run.findings.step('pins', (recorder) => recorder.warn(problem, reader.remedy));
+  return run;
+}
+
+async function lookUp(run: Run, input: Buffer, reader: LiveObjects): Promise<Run> {
   const given = run.settings.release;
   const release = given === undefined ? undefined : await stateOf(given, reader);
   if (release && release.kind !== 'absent') return { ...run, release, releaseName: given };
