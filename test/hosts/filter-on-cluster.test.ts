@@ -54,6 +54,7 @@ async function followByHand(release: Scenario, refusal: string) {
     expect(refusal).toContain(`${each} ${release.namespace}/`);
   expect(await release.history()).toEqual(['deployed']);
   const lines = new Set(refusal.match(/kubectl .*/g));
+  expect(lines.size, refusal).toBeGreaterThan(0);
   for (const line of lines) await ok(release.user.run('kubectl', wordsOf(line).slice(1)));
 }
 
