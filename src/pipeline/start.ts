@@ -1,5 +1,5 @@
 // Settles the options, the namespace and the release of a run.
-import { once } from 'lodash-es';
+import { noop, once } from 'lodash-es';
 import type { Target } from '../cluster/kubeconfig.ts';
 import type { LiveObjects } from '../cluster/live-objects.ts';
 import type { Cluster } from '../cluster/objects.ts';
@@ -69,7 +69,15 @@ async function releaseOf(
   const connect = clusterOf(helm, (text) => messages.relay(text.trimEnd()));
   const history =
     helm.release === undefined ? askedHistory(helm, undefined) : quickHistory(helm, helm.release, connect);
-  const release = await readRelease(history, helm.commandLine.isOn('install'));
-  const cluster = await connect();
+  const [release, cluster] = await Promise.all([
+    readRelease(history, helm.commandLine.isOn('install')),
+    connect().then(withDiscoveryBegun),
+  ]);
   return { release, connected: cluster instanceof Failure ? undefined : cluster };
+}
+
+/** The pins will ask what it serves, and meet any failure then. */
+function withDiscoveryBegun(cluster: Cluster | Failure): Cluster | Failure {
+  if (!(cluster instanceof Failure)) cluster.served().catch(noop);
+  return cluster;
 }

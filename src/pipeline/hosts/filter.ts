@@ -1,10 +1,11 @@
 // Helm, Terraform or a pipe as the host of the filter's pins. Nothing here writes to the cluster.
-import { uniqBy } from 'lodash-es';
+import { noop, uniqBy } from 'lodash-es';
 import { Failure } from '../../findings/failure.ts';
+import { CHECK_UPGRADE } from '../../fixes/index.ts';
 import { helmOf } from '../../helm/caller.ts';
 import { HOOK } from '../../kubernetes/annotations.ts';
 import { namesRelease, ownerOf } from '../../kubernetes/ownership.ts';
-import { revisionsInPlay, type ReleaseState, type Revision } from '../../release/history.ts';
+import { baseIfReadable, revisionsInPlay, type ReleaseState, type Revision } from '../../release/history.ts';
 import type { Host, Render } from '../host.ts';
 import type { Invocation } from '../invocation.ts';
 import type { Run } from '../run.ts';
@@ -20,6 +21,9 @@ export async function filterHost(state: ReleaseState, run: Run, invocation: Invo
     run.findings.step('pins', (recorder) => recorder.warn(message, failure.remedy));
   }
   if (failure || found instanceof Failure) return undefined;
+  // The check reads all of these, so they can arrive while the pins work.
+  const isChecked = run.release.kind === 'stored' && !run.settings.skip.includes(CHECK_UPGRADE);
+  if (isChecked) found.placed(baseIfReadable(state)?.objects ?? []).catch(noop);
   const release = { name, namespace: found.namespace };
   const mayAdopt = !helm || helm.commandLine.isOn('take-ownership');
   return {
