@@ -108,7 +108,9 @@ stringData: {password: "{{ $password }}", auth: "{{ htpasswd "admin" $password }
           jobOf(program, verb, `${name}-${count}-${index}`, chart, `--set=round=${round}`),
         );
       prepare(...jobsOf('install', 0));
-      const [helm, ours] = interleave((round) => jobsOf('upgrade', round + 1));
+      // Each takes seconds, so one run of each will do.
+      const [helm, ours] = jobsOf('upgrade', 1).map(measure);
+      if (ours?.status !== 0) throw new Error(`The upgrade failed: ${lastErrors()}`);
       console.log(`An upgrade of ${count} Secrets with a password and its htpasswd under ${name}, by the clock`);
       print('helm-fixup upgrade', ours, { helm });
       print('helm upgrade', helm);
