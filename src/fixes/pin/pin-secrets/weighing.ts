@@ -19,6 +19,8 @@ export class Weighing {
   readonly strays: Place[] = [];
   /** Two draws may agree by chance where that decides, so one more render may change the result. */
   isInDoubt = false;
+  /** The first reason for each is enough. */
+  private readonly refused = new Set<Place>();
 
   constructor(
     readonly objects: readonly KubeObject[],
@@ -63,11 +65,13 @@ export class Weighing {
   }
 
   /** `secrets` are the Secrets that --recreate would have to name. */
-  refuse({ object }: Place, problem: string, secrets: readonly KubeObject[], pins: readonly string[] = []): void {
+  refuse(place: Place, problem: string, secrets: readonly KubeObject[], pins: readonly string[] = []): void {
+    if (this.refused.has(place)) return;
+    this.refused.add(place);
     const flags = secrets.flatMap(({ id }) => ['--recreate', `${id.kind}/${id.name}`]);
     const keeping = pins.map((pin) => `--pin ${pin}`).join(' ');
     const remedy = keeping === '' ? undefined : `To keep the live value, run the same command with: ${keeping}`;
-    this.refusals.push({ do: 'refuse', id: this.facts.place(object), problem, remedy, flags });
+    this.refusals.push({ do: 'refuse', id: this.facts.place(place.object), problem, remedy, flags });
   }
 }
 
