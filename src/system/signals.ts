@@ -64,6 +64,10 @@ export class Interruption {
   private readonly leave = enrol(catchers, (signal) => this.stop.abort(new Interrupted(signal)));
   private parentWatch: NodeJS.Timeout | undefined;
 
+  get hasCome(): boolean {
+    return this.stop.signal.aborted;
+  }
+
   /** Takes the end of our parent for a SIGTERM, for a parent that passes no signal on. */
   endWithParent(): void {
     const parent = process.ppid;

@@ -113,8 +113,11 @@ export class RevisionMaker {
     const { session, store } = job;
     const last = (await (await job.history()).list()).at(-1);
     // A revision that is pending under a Helm that ended in its own time is another run's, which came just before it.
+    const isCutShort = last !== undefined && isPending(last) && status > 128;
+    // A Helm that a signal stops may still finish its work in the background, and record that as a success.
+    const isOvertaken = status !== 0 && last?.status === 'deployed' && session.interruption.hasCome;
     const isOurs =
-      last?.revision === revision && (status === 0 || last.status === 'failed' || (isPending(last) && status > 128));
+      last?.revision === revision && (status === 0 || last.status === 'failed' || isCutShort || isOvertaken);
     if (isOurs) listener.onMade();
     if (status !== 0) this.isOver = true;
     // While we wait the revision is pending, so that Helm lets no other upgrade in.
@@ -130,7 +133,7 @@ export class RevisionMaker {
     this.isOver = true;
     session.invocation.messages.endProgress();
     if (!isOurs) return;
-    if (this.fault ?? (status !== 0 && isPending(last))) {
+    if (this.fault ?? (isCutShort || isOvertaken)) {
       const reason = this.fault instanceof Failure ? this.fault.message : 'Helm was stopped';
       await store?.rewrite(revision, {
         status: 'failed',
