@@ -39,7 +39,7 @@ export interface Observed extends Placed {
   /** What it sent for the revision that it starts from. */
   readonly stored: Fields | undefined;
   readonly trial: Trial;
-  /** Read only for an object that a step may delete. */
+  /** Read only for an object that a step may delete, or whose claims it may enlarge. */
   readonly dependents?: Dependents;
 }
 

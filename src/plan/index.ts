@@ -27,7 +27,6 @@ const CURES: readonly Cure[] = [
   namespaces,
   ownership,
   newKinds,
-  // Before the hand-over, after which a repeated command would no longer see that a template has grown.
   claimTemplates,
   remake,
   handOver,

@@ -25,6 +25,8 @@ export function riskOfRemaking(observed: Observed, live: LiveObject, facts: Fact
   const { object, wanted } = observed;
   if (holdsKeys(object)) return lossOfEdits(observed, live);
   if (!mayStopAtHook(facts)) return undefined;
+  if (object.groupKind === 'Job.batch')
+    return 'it is gone before the hooks have run, so that going back would run it again';
   if (object.groupKind === 'Service' && get(wanted, 'spec.clusterIP') === 'None')
     return 'the running pods lose its address before the hooks have run';
   const [had, next] = [live, wanted].map(({ subjects }) =>

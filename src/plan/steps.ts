@@ -48,6 +48,8 @@ export interface HandOver {
   readonly selector: string;
   /** What the running pods must have for the new selector. */
   readonly labels: Readonly<Record<string, string>>;
+  /** The fixed fields of the old controller's spec, for handing the pods back. */
+  readonly former?: Fields;
   /** The ReplicaSets or ControllerRevisions that must be made anew with those labels. */
   readonly history: readonly { readonly uid: string; readonly successor: LiveObject }[];
 }
@@ -71,6 +73,8 @@ export interface Patch extends OnObject {
   readonly type: 'merge' | 'json';
   readonly body: Value;
   readonly isAfterHelm?: true;
+  /** It cannot be taken back. So it waits for Helm's end, and is then taken unless an early hook has failed. */
+  readonly isAfterHooks?: true;
   /** Where the server refuses it, the step gives way to this warning. */
   readonly otherwise?: Omit<Warning, 'do'>;
 }
@@ -162,5 +166,5 @@ export type Verdict = Step | Refusal | Warning;
 export type Cure = (facts: Facts) => Verdict[];
 
 export function isAfterHelm(step: Step): boolean {
-  return 'isAfterHelm' in step;
+  return 'isAfterHelm' in step || 'isAfterHooks' in step;
 }

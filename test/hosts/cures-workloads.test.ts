@@ -44,7 +44,7 @@ const storageClass = (name: string, rest: object) =>
   make('StorageClass', name, { provisioner: 'example.invalid/disk', ...rest });
 
 /** A hook comes between the step and the new pods, so this needs consent. */
-const LOSES_ADDRESS = '--recreate=Service/peers';
+const DESPITE_HOOK = ['--recreate=Service/peers', '--recreate=Job/migrate'];
 
 describe.each(HELMS)('%s', (helm) => {
   const cluster = useLiveCluster(helm);
@@ -206,7 +206,7 @@ describe.each(HELMS)('%s', (helm) => {
   it('runs no new code where the pre-upgrade hook fails, and the same command then finishes', async () => {
     const { release, next, claims, expectFinished } = await everyCure('hook');
     await release.create(make('ConfigMap', 'closed'));
-    expect(await failed(release.fixup('upgrade', next, LOSES_ADDRESS))).toContain('pre-upgrade');
+    expect(await failed(release.fixup('upgrade', next, ...DESPITE_HOOK))).toContain('pre-upgrade');
     await release.settled();
     const pods = (await release.list('Pod')).map(
       ({ metadata, spec }) => `${metadata.labels.of} ${spec.containers[0].image}`,
@@ -223,13 +223,13 @@ describe.each(HELMS)('%s', (helm) => {
     expect(await release.claims()).toEqual(claims);
 
     await release.delete('ConfigMap', 'closed');
-    await ok(release.fixup('upgrade', next, LOSES_ADDRESS));
+    await ok(release.fixup('upgrade', next, ...DESPITE_HOOK));
     await expectFinished();
   });
 
   it('loses nothing where it is killed after each write in turn', async () => {
     const { release, next, claims, expectFinished } = await everyCure('killed');
-    const kills = await release.killedAtEachWrite(['upgrade', next, LOSES_ADDRESS], async () =>
+    const kills = await release.killedAtEachWrite(['upgrade', next, ...DESPITE_HOOK], async () =>
       expect(await release.claims()).toEqual(claims),
     );
     expect(kills).toBeGreaterThan(15);

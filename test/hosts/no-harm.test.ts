@@ -15,6 +15,8 @@ import {
   claimSpec,
   claimTemplate,
   eventually,
+  GATE,
+  GROWING_CLASS,
   isWrite,
   job,
   make,
@@ -174,6 +176,57 @@ describe.each(HELMS)('%s', (helm) => {
     await ok(release.fixup('upgrade', next, '--kube-context=limited'));
     expect(await release.history()).toEqual(['superseded', 'failed', 'deployed']);
     expect(await release.get('ConfigMap', 'settings')).toBeDefined();
+  });
+
+  describe('ahead of a hook', () => {
+    const version = (key: string, size: string, image = 'app:1') =>
+      chart([
+        GROWING_CLASS,
+        service(key, { clusterIP: 'None', selector: { of: 'db' } }),
+        workload('Deployment', 'web', { image, labels: { [key]: 'web' }, replicas: 1 }),
+        workload('StatefulSet', 'db', {
+          serviceName: key,
+          replicas: 1,
+          persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' },
+          volumeClaimTemplates: [claimTemplate('data', size, '{{ .Release.Namespace }}')],
+        }),
+        GATE,
+      ]);
+    const sizeIn = async (release: Scenario) =>
+      (await release.get('PersistentVolumeClaim', 'data-db-0')).spec.resources.requests.storage;
+
+    it('hands the pods back and leaves the claims where it fails, so that plain Helm takes the old chart', async () => {
+      const release = await Scenario.create(cluster, 'back');
+      await release.install(version('old', '1Gi'));
+      const pods = async () =>
+        (await release.list('Pod')).flatMap(({ metadata }) => (metadata.labels.of ? metadata.uid : []));
+      const before = [await pods(), await release.claims()];
+      await release.create(make('ConfigMap', 'closed'));
+      expect(await failed(release.fixup('upgrade', version('new', '2Gi')))).toContain('pods go back');
+      await release.delete('ConfigMap', 'closed');
+      expect([(await release.get('StatefulSet', 'db')).spec.serviceName, await sizeIn(release)]).toEqual([
+        'old',
+        '1Gi',
+      ]);
+
+      await ok(release.helm('upgrade', version('old', '1Gi')));
+      await release.settled();
+      expect([await pods(), await release.claims()]).toEqual(before);
+      await ok(release.fixup('upgrade', version('new', '2Gi')));
+      expect([(await release.get('StatefulSet', 'db')).spec.serviceName, await sizeIn(release)]).toEqual([
+        'new',
+        '2Gi',
+      ]);
+    });
+
+    it('enlarges the claims where it passes, even if the wait then fails', async () => {
+      const release = await Scenario.create(cluster, 'full');
+      await release.install(version('old', '1Gi'));
+      const message = await failed(
+        release.fixup('upgrade', version('old', '2Gi', 'unready'), '--wait', '--timeout=12s'),
+      );
+      expect([await sizeIn(release), message]).toEqual(['2Gi', expect.not.stringContaining('pods go back')]);
+    });
   });
 
   it('lets a node port move, and claims grow in a class that becomes expandable', async () => {

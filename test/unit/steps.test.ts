@@ -127,6 +127,11 @@ describe('a claim template', () => {
     expect(plan(objects).steps[0]).toMatchObject({ do: 'patch', isAfterHelm: true });
   });
 
+  it('enlarges them only once an early hook has passed', () => {
+    const hooks = [seen(hook(body('batch/v1', 'Job', 'backup')), undefined, OPEN)];
+    expect(plan([changed({ data: spec('5Gi') })], { hooks }).steps[0]).toMatchObject({ isAfterHooks: true });
+  });
+
   it.for([
     [{ data: spec('2Gi', 'encrypted') }, 'another storage class'],
     [{ data: spec('1Gi') }, 'a smaller size'],
@@ -382,6 +387,13 @@ describe('making an object anew', () => {
     const { successor } = replaceIn(plan([changing()], early));
     expect([successor?.data, successor?.immutable]).toEqual([{ a: '1', b: '1' }, undefined]);
     expect(replaceIn(plan([changing()])).successor).toMatchObject({ data: { b: '2', c: '2' }, immutable: true });
+  });
+
+  it('is refused ahead of a hook for a finished Job, which going back would run again', () => {
+    const job = body('batch/v1', 'Job', 'seed');
+    const finished = seen(job, job, fixed('spec.template'), { live: live(job, COMPLETE) });
+    expect(refusal(plan([finished], early))).toMatch(/run it again[^]*--recreate Job\/seed/);
+    expect(doings(plan([finished], { ...early, ...RECREATE_ALL }))).toEqual(['replace seed']);
   });
 
   it.each([

@@ -8,6 +8,7 @@ import { eventsOf } from '../../manifest/hooks.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { bodyOf, type Placed } from '../../manifest/placed.ts';
 import { meetsLeftover } from '../../plan/cures/leftover-hooks.ts';
+import { asksForLargerClaims } from '../../plan/cures/claim-templates.ts';
 import type { Facts, Observed } from '../../plan/facts.ts';
 import { obstacleOf } from '../../plan/fixed-fields.ts';
 import { withOwnErrorsOnly } from '../../plan/left-to-helm.ts';
@@ -90,8 +91,9 @@ export async function observe(observing: Observing, reader: LiveObjects): Promis
     Promise.all(names.map((name) => reader.peek(namespaceId(name)))),
   ]);
   const withDependents = async (observed: Observed): Promise<Observed> => {
-    const obstacle = obstacleOf(observed);
-    return obstacle ? { ...observed, dependents: await readDependents(obstacle.live, reader) } : observed;
+    const { live } = observed;
+    const mayTakeStep = live && (obstacleOf(observed) ?? asksForLargerClaims(observed));
+    return mayTakeStep ? { ...observed, dependents: await readDependents(live, reader) } : observed;
   };
   const objects = withOwnErrorsOnly({ verb, consent, objects: tried, hooks, leaving });
   return {

@@ -7,6 +7,7 @@ import { idOf, type LiveObject } from '../../kubernetes/live-object.ts';
 import { parseQuantity } from '../../kubernetes/quantity.ts';
 import type { Fields } from '../../yaml/value.ts';
 import type { Facts, Observed } from '../facts.ts';
+import { mayStopAtHook } from '../remake-risks.ts';
 import type { Cure, Patch, Verdict } from '../steps.ts';
 
 const SIZE = 'spec.resources.requests.storage';
@@ -32,6 +33,13 @@ export const claimTemplates: Cure = (facts) =>
       ? [...enlarged, { do: 'warn', id, message, remedy }]
       : enlarged;
   });
+
+/** An earlier command may have handed the pods over, and ended before it had enlarged their claims. */
+export function asksForLargerClaims({ stored, wanted }: Pick<Observed, 'stored' | 'wanted'>): boolean {
+  return templatesOf(wanted).some((next) =>
+    templatesOf(stored).some((old) => nameOf(old) === nameOf(next) && sizeOf(old) < sizeOf(next)),
+  );
+}
 
 /** The names of the templates that only one of the two has. A running pod can neither gain nor lose a claim. */
 export function addedOrDropped({ wanted, live }: Pick<Observed, 'wanted' | 'live'>): string[] {
@@ -60,12 +68,12 @@ export function changesOutOfReach(observed: Observed): string[] {
   });
 }
 
-function enlarge(claim: LiveObject, template: LiveObject, { objects }: Facts): Patch[] {
+function enlarge(claim: LiveObject, template: LiveObject, facts: Facts): Patch[] {
   if (sizeOf(claim) >= sizeOf(template)) return [];
   const [id, from, size] = [idOf(claim), get(claim, SIZE) as string, get(template, SIZE) as string];
   const message = `it stays at ${from}, though its template now asks for ${size}`;
   const remedy = 'Its storage class must allow volume expansion. Then enlarge the claim yourself.';
-  const awaitsClass = objects.some(
+  const awaitsClass = facts.objects.some(
     ({ id: { kind, name }, wanted, live }) =>
       kind === 'StorageClass' && name === classOf(claim) && wanted.allowVolumeExpansion && !live?.allowVolumeExpansion,
   );
@@ -78,6 +86,7 @@ function enlarge(claim: LiveObject, template: LiveObject, { objects }: Facts): P
       why: `enlarged from ${from} to ${size}, as its template is`,
       otherwise: { id, message, remedy },
       ...(awaitsClass && { isAfterHelm: true }),
+      ...(mayStopAtHook(facts) && { isAfterHooks: true }),
     },
   ];
 }

@@ -76,8 +76,7 @@ export function canRelabel({ wanted, live, dependents }: Workload): boolean {
 export function handOverStep(workload: Workload): Replace {
   const { id, wanted, live, dependents } = workload;
   const labels = isSameSelector(wanted, live) ? {} : labelsFor(wanted);
-  const spec = { ...omit(cloneDeep(live.spec) as Fields, FIXED), ...pick(wanted.spec as Fields, FIXED) };
-  const successor = { ...pick(live, 'apiVersion', 'kind'), metadata: inheritedMetadata(live), spec };
+  const successor = withFixedFields(live, wanted.spec as Fields);
   set(successor, POD_LABELS, withLabels(stringsAt(live, POD_LABELS), labels));
   return {
     do: 'replace',
@@ -87,11 +86,30 @@ export function handOverStep(workload: Workload): Replace {
     handOver: {
       selector: selectorText(selectorOf(live)),
       labels,
+      former: pick(live.spec as Fields, FIXED),
       history: (dependents?.history ?? []).flatMap((each) => relabelledHistory(each, labels, selectorOf(wanted))),
     },
     ...spared(live, dependents),
     why: `its running pods go to a new controller, since ${changedFields(workload)} cannot change`,
   };
+}
+
+/** Undoes a hand-over after which Helm has written nothing. The pods keep the labels that they have gained. */
+export function handBackStep({ id, handOver, owned }: Replace, live: LiveObject): Replace {
+  return {
+    do: 'replace',
+    id,
+    uid: live.metadata.uid ?? '',
+    successor: withFixedFields(live, handOver?.former ?? {}),
+    handOver: { selector: selectorText(selectorOf(live)), labels: {}, history: [] },
+    owned,
+    why: 'its running pods go back to a controller like the old one, since a hook has failed',
+  };
+}
+
+function withFixedFields(live: LiveObject, from: Fields): LiveObject {
+  const spec = { ...omit(cloneDeep(live.spec) as Fields, FIXED), ...pick(from, FIXED) };
+  return { ...pick(live, 'apiVersion', 'kind'), metadata: inheritedMetadata(live), spec };
 }
 
 /** The chart's labels for the keys that its selector asks about. */

@@ -20,7 +20,7 @@ export const remake: Cure = (facts) =>
     const obstacle = obstacleOf(observed);
     if (!obstacle) return [];
     const { live, reason, way } = obstacle;
-    const risk = obstacle.risk ?? (way === 'remake' ? riskOfRemaking(observed, live, facts) : undefined);
+    const risk = obstacle.risk ?? (way !== 'hand-over' ? riskOfRemaking(observed, live, facts) : undefined);
     const isAsked = isNamedBy(facts.consent.recreate, id);
     if (way !== 'hand-over' && holdsData(object)) return [keepLiveValues(observed, live, reason)];
     if (risk && !isAsked) {
