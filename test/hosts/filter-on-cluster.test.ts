@@ -107,6 +107,17 @@ describe.each(HELMS)('%s', (helm) => {
     expect((await release.get('PersistentVolumeClaim', 'data-db-0')).spec.resources.requests.storage).toBe('2Gi');
   });
 
+  it('dry-runs only what changes', async () => {
+    const release = await Scenario.create(cluster, 'few');
+    const noted = make('ConfigMap', 'noted', { metadata: { annotations: { note: 'a' } } });
+    const version = (mode: string) => chart([service('web'), noted, make('ConfigMap', 'changing', { data: { mode } })]);
+    await ok(release.user.fixed(release.args('install', version('a'))));
+    const tried: string[] = [];
+    const flags = await relay(cluster.server, ({ url }) => void tried.push(...(/[^/]+(?=\?dryRun)/.exec(url!) ?? [])));
+    await ok(upgrade(release, version('b'), ...flags));
+    expect(tried).toEqual(['changing']);
+  });
+
   it('asks nothing under helm template, and leaves to Helm what a hook may cure', async () => {
     const release = await Scenario.create(cluster, 'quiet');
     const requests: string[] = [];
