@@ -17,7 +17,7 @@ export interface Application {
   readonly hasCluster: boolean;
 }
 
-export function trackingId({ name }: Application, id: ObjectId): string {
+export function trackingId({ name }: Pick<Application, 'name'>, id: ObjectId): string {
   return `${name}:${groupOf(id.apiVersion)}/${id.kind}:${id.namespace ?? ''}/${id.name}`;
 }
 
