@@ -1,5 +1,6 @@
 // The post-renderer that our own commands give Helm. It tells the command that Helm is about to write, and hands Helm the
 // manifests that the command has planned.
+import { uniqueId } from 'lodash-es';
 import { ownProgram } from '../system/own-program.ts';
 import type { Scratch } from '../system/scratch.ts';
 import { toYaml } from '../yaml/edit/write.ts';
@@ -30,6 +31,6 @@ export function setUpRelay(scratch: Scratch, major: 3 | 4, echoes = false): Rela
     runtime: 'subprocess',
     runtimeConfig,
   };
-  const plugins = scratch.writeFolder('plugins', new Map([[`${PLUGIN}/plugin.yaml`, toYaml(plugin)]]));
+  const plugins = scratch.writeFolder(uniqueId('plugins'), new Map([[`${PLUGIN}/plugin.yaml`, toYaml(plugin)]]));
   return { flags, env: { HELM_PLUGINS: plugins, HELM_FIXUP_PROGRAM: process.execPath } };
 }

@@ -3,6 +3,7 @@ import { FILENAME_MARKER } from './origin.ts';
 
 export const RESOURCE_POLICY = 'helm.sh/resource-policy';
 export const HOOK = 'helm.sh/hook';
+export const HOOK_DELETE_POLICY = 'helm.sh/hook-delete-policy';
 export const RELEASE_NAME = 'meta.helm.sh/release-name';
 export const RELEASE_NAMESPACE = 'meta.helm.sh/release-namespace';
 /** The label that goes with those two. */
@@ -32,4 +33,9 @@ export function isHook(object: ObjectView): boolean {
 /** Whether Helm leaves the object when it is missing from an upgrade, or at an uninstall. */
 export function isMarkedKeep(object: ObjectView): boolean {
   return object.annotation(RESOURCE_POLICY) === 'keep';
+}
+
+/** For the `type` of a Secret: whether it is one of our own records, such as a release's options. */
+export function isOurSecretType(type: unknown): boolean {
+  return typeof type === 'string' && type.startsWith('helm-fixup/');
 }

@@ -15,8 +15,15 @@ export interface Render {
   readonly chart?: ChartInput;
 }
 
+/** Both are absent under Terraform and in a pipe, and give undefined where this command cannot be repeated. */
+export interface Rendering {
+  renderAgain?(): Promise<Render | undefined>;
+  /** Only where Helm calls the filter. */
+  unseenHooks?(): Promise<readonly KubeObject[] | undefined>;
+}
+
 /** What the pins need of a host whose cluster is known. */
-export interface Host {
+export interface Host extends Rendering {
   readonly reader: LiveObjects;
   /**
    * The stored revisions whose objects may be live, the newest first. It is empty for an install, and undefined under
@@ -25,8 +32,6 @@ export interface Host {
   readonly revisions: readonly Revision[] | undefined;
   /** Whether a live object is this release's, or is about to be. No value of any other is used. */
   isOurs(live: LiveObject): boolean;
-  /** Absent under Terraform and in a pipe. It gives undefined where this command cannot be repeated. */
-  renderAgain?(): Promise<Render | undefined>;
   /** The run shows manifests, so it must learn every drawn value, even where none has to stay. */
   readonly showsManifests?: boolean;
   /** Edits of the host's own that need the cluster. They come after the pins. */

@@ -5,8 +5,7 @@ import type { CallingHelm } from '../helm/calling-helm.ts';
 import { isInSecondRender } from './capture.ts';
 import { previewsUpgrade, releaseAhead } from './destination.ts';
 import type { Fixing } from './fix-manifests.ts';
-import type { AskHooks } from './guard/hooks.ts';
-import type { Host } from './host.ts';
+import type { Host, Render, Rendering } from './host.ts';
 import type { Invocation } from './invocation.ts';
 import type { Run } from './run.ts';
 
@@ -34,19 +33,21 @@ export async function withRelease(run: Run, read: () => Buffer): Promise<Run> {
 
 export function filterFixing(run: Run, invocation: Invocation): Fixing {
   const helm = helmOf(run.caller);
-  const unseenHooks: AskHooks = async () => {
-    if (!helm || isInSecondRender(invocation)) return undefined;
-    const { renderAgain } = await import('./hosts/second-render.ts');
-    return (await renderAgain(helm, invocation))?.unseenHooks;
+  const renders = helm && !isInSecondRender(invocation) ? rendersBy(helm, invocation) : undefined;
+  const findHost = async (): Promise<Host | undefined> => {
+    const isKnown = helm ? looksUp(helm) && renders !== undefined : run.releaseName !== undefined;
+    const release = isKnown ? await releaseAhead(run) : undefined;
+    return release && (await import('./hosts/filter.ts')).filterHost(release, run, renders);
   };
-  return { findHost: () => findFilterHost(run, invocation), unseenHooks };
+  return { findHost, unseenHooks: async () => renders?.unseenHooks?.() };
 }
 
-async function findFilterHost(run: Run, invocation: Invocation): Promise<Host | undefined> {
-  const helm = helmOf(run.caller);
-  const isKnown = helm ? looksUp(helm) && !isInSecondRender(invocation) : run.releaseName !== undefined;
-  const release = isKnown ? await releaseAhead(run) : undefined;
-  return release && (await import('./hosts/filter.ts')).filterHost(release, run, invocation);
+/** Any render shows the hooks, so those of an earlier one will do. */
+function rendersBy(helm: CallingHelm, invocation: Invocation): Rendering {
+  let latest: Promise<Render | undefined> | undefined;
+  const renderAgain = (): Promise<Render | undefined> =>
+    (latest = import('./hosts/second-render.ts').then((loaded) => loaded.renderAgain(helm, invocation)));
+  return { renderAgain, unseenHooks: async () => (await (latest ?? renderAgain()))?.unseenHooks };
 }
 
 /** In a client dry run Helm looks nothing up and prints the Secrets, so no live value may get there. */

@@ -6,6 +6,7 @@ import { formatPath } from '../findings/path.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 import { isFields, type Fields } from '../yaml/value.ts';
 import { ownsClaims } from './deletion.ts';
+import { KEY_MAPS } from './remake-risks.ts';
 import type { Replace, Step } from './steps.ts';
 import type { Stop } from './stops.ts';
 
@@ -54,7 +55,7 @@ function callsFor(step: Step, live: LiveObject, versions: Versions): KubectlCall
 
 function deletion(step: Replace, live: LiveObject, { stored }: Versions): KubectlCall[] | undefined {
   const { id, handOver, owned, endpoints } = step;
-  const holdsMore = ['data', 'binaryData'].some((map) => !isEqual(live[map] ?? {}, stored?.[map] ?? {}));
+  const holdsMore = KEY_MAPS.some((map) => !isEqual(live[map] ?? {}, stored?.[map] ?? {}));
   if (endpoints || holdsMore || Object.keys(handOver?.labels ?? {}).length > 0) return undefined;
   const flags = handOver || owned ? ['--cascade=orphan'] : [];
   return [...(ownsClaims(live) ? [patch(id, RETAIN)] : []), { verb: 'delete', id, flags }];

@@ -14,7 +14,7 @@ const TEXT = v.nullish(v.string(), '');
 const VALUES = v.nullish(v.custom<Fields>(isFields), {});
 
 /** A release as Helm writes it in JSON. */
-export const RELEASE = v.object({
+const RELEASE = v.object({
   name: v.string(),
   version: v.number(),
   manifest: TEXT,
@@ -28,6 +28,15 @@ export const RELEASE = v.object({
     files: v.nullish(v.array(v.object({ name: v.string(), data: TEXT })), []),
   }),
 });
+
+export type ReleaseRecord = v.InferOutput<typeof RELEASE>;
+
+/** Reads the stdout of a dry run with `--output json`. Helm may first report a pull, or the update of dependencies. */
+export function readDryRun(stdout: Buffer): { readonly preamble: string; readonly release?: ReleaseRecord } {
+  const start = stdout.lastIndexOf('\n{') + 1;
+  const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson(), RELEASE), stdout.toString('utf8', start));
+  return { preamble: stdout.toString('utf8', 0, start).trim(), release: success ? output : undefined };
+}
 
 export interface RevisionRewrite {
   readonly status?: string;

@@ -1,5 +1,6 @@
 // Charts repeat a Secret's values in other objects, and the API server may quote those in an error.
 import { once, uniqBy } from 'lodash-es';
+import { isOurSecretType } from '../kubernetes/annotations.ts';
 import { DATA_KEY, SECRET_MAKER_KIND, STRING_DATA_KEY, URL_PASSWORD } from '../kubernetes/secret-shapes.ts';
 import { isFields, type Fields, type Value } from '../yaml/value.ts';
 import { BASE64, toBytes } from './encodings.ts';
@@ -31,7 +32,7 @@ function nameOf({ metadata }: Fields): string {
 /** Also of a Secret that stands inside another object. Our own record of the options repeats open names. */
 function secretBytesIn(value: Value): [key: string, bytes: string][] {
   if (Array.isArray(value)) return value.flatMap(secretBytesIn);
-  if (!isFields(value) || (typeof value.type === 'string' && value.type.startsWith('helm-fixup/'))) return [];
+  if (!isFields(value) || isOurSecretType(value.type)) return [];
   const isSecret = typeof value.kind === 'string' && SECRET_MAKER_KIND.test(value.kind);
   return Object.entries(value).flatMap(([key, field]) => {
     const isPlain = STRING_DATA_KEY.test(key);

@@ -4,14 +4,14 @@
 // checks no object against the cluster, so it renders what only our fixes make valid, and no pending revision or removed
 // API stops it. It fetches the chart itself, so credentials go only where Helm sends them.
 import { join, relative } from 'node:path';
-import * as v from 'valibot';
+import { uniqueId } from 'lodash-es';
 import { Failure } from '../../findings/failure.ts';
 import { FETCH_FLAGS, HelmCommandLine } from '../../helm/command-line.ts';
 import { withListsAsHelmSees } from '../../helm/lists.ts';
 import { setUpRelay } from '../../helm/relay.ts';
 import { valuesText, type ChartHead } from '../../helm/stand-in.ts';
 import { majorOf } from '../../helm/version.ts';
-import { RELEASE } from '../../release/store.ts';
+import { readDryRun, type ReleaseRecord } from '../../release/store.ts';
 import { kindOfPath, listFolder, readFile } from '../../system/files.ts';
 import type { Outcome } from '../../system/programs.ts';
 import type { Fields } from '../../yaml/value.ts';
@@ -30,9 +30,9 @@ export interface Rendered {
 const NOT_KEPT = /\/|^\.|^(?:requirements|Chart)\.(?:yaml|lock)$/;
 
 /** The environment in which Helm sees only these stored releases, and touches no object. */
-export function inMemory({ scratch }: Session, releases: Fields[] = []): NodeJS.ProcessEnv {
+export function inMemory({ scratch }: Session, releases: Fields[] = [], name = 'releases.json'): NodeJS.ProcessEnv {
   // Helm splits this at colons, and so at the letter of a drive.
-  const file = relative(process.cwd(), scratch.write('releases.json', valuesText(releases)));
+  const file = relative(process.cwd(), scratch.write(name, valuesText(releases)));
   return { HELM_DRIVER: 'memory', HELM_MEMORY_DRIVER_DATA: file };
 }
 
@@ -62,12 +62,13 @@ export class Renderer {
     return this.line.operands.at(-1) ?? '';
   }
 
-  /** Gives Helm's outcome alone where it failed. */
+  /** Gives Helm's outcome alone where it failed. After the first, several may run at once. */
   async render(): Promise<{ outcome: Outcome; rendered?: Rendered }> {
     const { session, line } = this;
     const cache = kindOfPath(this.chartPath) && !line.value('repo') ? undefined : await this.privateCache();
+    const history = `${uniqueId('releases')}.json`;
     const env = {
-      ...inMemory(session, this.releases),
+      ...inMemory(session, this.releases, history),
       ...(cache && { HELM_REPOSITORY_CACHE: cache, HELM_CONTENT_CACHE: cache }),
     };
     const asked = line.without(['hide-secret', ...(cache ? ['repository-cache', 'content-cache'] : [])]);
@@ -76,7 +77,7 @@ export class Renderer {
       asked.with({ 'dry-run': this.dryRun, output: 'json', 'skip-crds': true }),
       env,
     );
-    session.scratch.remove('releases.json');
+    session.scratch.remove(history);
     const archive =
       cache &&
       listFolder(cache, true).find(
@@ -85,10 +86,9 @@ export class Renderer {
     if (archive)
       this.line = line.without(FETCH_FLAGS).as(line.verb, [...line.operands.slice(0, -1), join(cache, archive)]);
     if (outcome.status !== 0) return { outcome };
-    // Helm may first report a pull, or the update of dependencies.
-    const start = outcome.stdout.lastIndexOf('\n{') + 1;
-    const stderr = [outcome.stdout.toString('utf8', 0, start).trim(), outcome.stderr].filter(Boolean).join('\n');
-    const rendered = renderedOf(outcome.stdout.toString('utf8', start));
+    const { preamble, release } = readDryRun(outcome.stdout);
+    const stderr = [preamble, outcome.stderr].filter(Boolean).join('\n');
+    const rendered = renderedOf(release);
     this.line = this.line
       .without(['generate-name', 'name-template', 'dependency-update'])
       .as(line.verb, [rendered.release, this.chartPath]);
@@ -105,14 +105,13 @@ export class Renderer {
   }
 }
 
-function renderedOf(json: string): Rendered {
-  const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson(), RELEASE), json);
-  if (!success)
+function renderedOf(release: ReleaseRecord | undefined): Rendered {
+  if (!release)
     throw new Failure(
       'Helm printed no release for its dry run',
       'Check that HELM_BIN, or helm on PATH, is Helm itself.',
     );
-  const { name, manifest, hooks, chart, config, info } = output;
+  const { name, manifest, hooks, chart, config, info } = release;
   const files = chart.files
     .filter((file) => !NOT_KEPT.test(file.name))
     .map((file) => [file.name, Buffer.from(file.data, 'base64')] as const);

@@ -1,19 +1,18 @@
 // When Argo CD applies an object: in which phases of a sync, and in which wave.
 import { max, min } from 'lodash-es';
-import { HOOK } from '../../kubernetes/annotations.ts';
+import { HOOK_DELETE_POLICY, HOOK } from '../../kubernetes/annotations.ts';
 import type { ObjectView } from '../../kubernetes/group-kind.ts';
 import type { Resource } from '../resource.ts';
 
 const ARGOCD_HOOK = 'argocd.argoproj.io/hook';
 const ARGOCD_DELETE_POLICY = 'argocd.argoproj.io/hook-delete-policy';
-const HELM_DELETE_POLICY = 'helm.sh/hook-delete-policy';
 const HELM_WEIGHT = 'helm.sh/hook-weight';
 const WAVE = 'argocd.argoproj.io/sync-wave';
 
 /** What makes an object a hook, and says when it is deleted. */
 export const HOOK_ANNOTATIONS: readonly string[] = [
   HOOK,
-  HELM_DELETE_POLICY,
+  HOOK_DELETE_POLICY,
   HELM_WEIGHT,
   ARGOCD_HOOK,
   ARGOCD_DELETE_POLICY,
@@ -53,7 +52,7 @@ export function hookPhasesOf(object: ObjectView): Phase[] {
 /** Whether it is a hook that is meant to outlive the sync that makes it. The next sync deletes it all the same. */
 export function isLastingHook(object: ObjectView): boolean {
   const isScratch =
-    wordsIn(object, HELM_DELETE_POLICY).includes('hook-succeeded') ||
+    wordsIn(object, HOOK_DELETE_POLICY).includes('hook-succeeded') ||
     wordsIn(object, ARGOCD_DELETE_POLICY).includes('HookSucceeded');
   return hookPhasesOf(object).length > 0 && !isScratch;
 }

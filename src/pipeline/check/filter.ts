@@ -3,7 +3,7 @@ import { partition } from 'lodash-es';
 import { Refused, type Refusal } from '../../findings/refusal.ts';
 import { helmOf } from '../../helm/caller.ts';
 import { HelmCommandLine } from '../../helm/command-line.ts';
-import { isHook } from '../../kubernetes/annotations.ts';
+import { HOOK_DELETE_POLICY, isHook } from '../../kubernetes/annotations.ts';
 import { definedKind } from '../../kubernetes/crd.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
 import { eventsOf, listIn } from '../../manifest/hooks.ts';
@@ -30,7 +30,7 @@ export async function checkUpgrade(fixed: Fixed, host: Host, base: Revision, run
   let [hooks, stops]: [readonly KubeObject[], Stop[]] = [sentHooks, await stopsWith(sentHooks)];
   const hidesHooks = helm?.major === 3 || run.caller.kind === 'provider';
   if (hidesHooks && (stops.length > 0 || leaving.length > 0 || base.hooks.some(meetsLeftover))) {
-    const unseen = (await host.renderAgain?.())?.unseenHooks;
+    const unseen = await host.unseenHooks?.();
     // With no way to see the next hooks, the installed ones tell best what a hook will cure.
     const judged = unseen?.length || stops.length > 0 ? await stopsWith(unseen ?? base.hooks) : [];
     [hooks, stops] = [unseen ?? [], unseen ? judged : judged.filter(({ id }) => staying.has(objectKey(id)))];
@@ -51,7 +51,7 @@ export async function checkUpgrade(fixed: Fixed, host: Host, base: Revision, run
 }
 
 function isNeededAfterwards(hook: KubeObject): boolean {
-  const isFleeting = listIn(hook, 'helm.sh/hook-delete-policy').includes('hook-succeeded');
+  const isFleeting = listIn(hook, HOOK_DELETE_POLICY).includes('hook-succeeded');
   return eventsOf(hook, 'upgrade').join() === 'pre-upgrade' && !isFleeting && !['Job', 'Pod'].includes(hook.id.kind);
 }
 

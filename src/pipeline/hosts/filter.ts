@@ -6,13 +6,11 @@ import { helmOf } from '../../helm/caller.ts';
 import { HOOK } from '../../kubernetes/annotations.ts';
 import { namesRelease, ownerOf } from '../../kubernetes/ownership.ts';
 import { baseIfReadable, revisionsInPlay, type ReleaseState, type Revision } from '../../release/history.ts';
-import type { Host, Render } from '../host.ts';
-import type { Invocation } from '../invocation.ts';
+import type { Host, Rendering } from '../host.ts';
 import type { Run } from '../run.ts';
-import { renderAgain } from './second-render.ts';
 
 /** `state` is the release that the output will change. Undefined where its cluster cannot be asked. */
-export async function filterHost(state: ReleaseState, run: Run, invocation: Invocation): Promise<Host | undefined> {
+export async function filterHost(state: ReleaseState, run: Run, renders?: Rendering): Promise<Host | undefined> {
   const helm = helmOf(run.caller);
   const [found, name] = [await readerOf(run), run.releaseName ?? ''];
   const failure = state.kind === 'unreadable' ? state.failure : found instanceof Failure ? found : undefined;
@@ -32,7 +30,7 @@ export async function filterHost(state: ReleaseState, run: Run, invocation: Invo
     // Helm puts no marks on a hook.
     isOurs: (live) =>
       namesRelease(live, release) || (!ownerOf(live) && (mayAdopt || live.metadata.annotations?.[HOOK] !== undefined)),
-    ...(helm && { renderAgain: (): Promise<Render | undefined> => renderAgain(helm, invocation) }),
+    ...renders,
   };
 }
 

@@ -1,9 +1,8 @@
 // Has the calling Helm render its chart once more.
-import * as v from 'valibot';
 import type { CallingHelm } from '../../helm/calling-helm.ts';
 import type { HelmCommandLine } from '../../helm/command-line.ts';
 import { objectsIn, readStream } from '../../manifest/stream.ts';
-import { RELEASE } from '../../release/store.ts';
+import { readDryRun } from '../../release/store.ts';
 import { readFile } from '../../system/files.ts';
 import { runProgram } from '../../system/programs.ts';
 import { Scratch } from '../../system/scratch.ts';
@@ -31,12 +30,10 @@ export async function renderAgain(helm: CallingHelm, invocation: Invocation): Pr
     capture(deploying.with({ 'dry-run': 'server', output: 'json' }), helm, invocation),
     isPreview ? capture(line, helm, invocation) : undefined,
   ]);
-  // Helm may first report a pull.
-  const json = rehearsal.stdout.slice(rehearsal.stdout.lastIndexOf('\n{') + 1);
-  const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson(), RELEASE), json);
+  const { release } = readDryRun(rehearsal.stdout);
   const { input } = preview ?? rehearsal;
-  if (!success || input.length === 0) return undefined;
-  const { hooks, chart, config } = output;
+  if (!release || input.length === 0) return undefined;
+  const { hooks, chart, config } = release;
   const unseen = helm.major === 3 && !isPreview ? hooks : [];
   return {
     text: (await asPlainHelmRenders(input, { caller: { kind: 'helm', helm } })).toString(),
@@ -49,13 +46,13 @@ async function capture(
   line: HelmCommandLine,
   { call: { program, env, cwd } }: CallingHelm,
   invocation: Invocation,
-): Promise<{ input: Buffer; stdout: string }> {
+): Promise<{ input: Buffer; stdout: Buffer }> {
   const scratch = new Scratch();
   try {
     const file = scratch.write(captureName(invocation), '');
     const surroundings = { env: { ...env, [CAPTURE_FOLDER]: scratch.folder }, cwd, timeoutSeconds: RENDER_SECONDS };
     const { stdout } = await runProgram(program, line.args, surroundings);
-    return { input: readFile(file), stdout: stdout.toString() };
+    return { input: readFile(file), stdout };
   } finally {
     scratch.remove();
   }

@@ -3,7 +3,7 @@ import { Refused } from '../../findings/refusal.ts';
 import type { HeldBack } from '../../fixes/pin/pin.ts';
 import type { PinJob } from './job.ts';
 import { pinDrawnValues } from './secrets.ts';
-import { pinWorkloads } from './workloads.ts';
+import { pinWorkloads, readWorkloadsAhead } from './workloads.ts';
 
 export interface Pinned {
   readonly heldBack: readonly HeldBack[];
@@ -15,6 +15,7 @@ export interface Pinned {
 
 /** Edits the job's objects. Throws the refusals of all pins as one. */
 export async function runPins(job: PinJob): Promise<Pinned> {
+  readWorkloadsAhead(job);
   // Passwords come first: they compare the objects with a second render, which has had no other pin.
   const secrets = await pinDrawnValues(job);
   const results = [secrets, ...(await pinWorkloads(job))];

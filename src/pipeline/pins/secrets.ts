@@ -1,6 +1,7 @@
 // Gathers what pin-secrets must know, and runs it.
+import { compact, map, times } from 'lodash-es';
 import type { DrawFacts, OtherRender } from '../../fixes/pin/pin-secrets/facts.ts';
-import { changesSecret, drawnWords, isInDoubt, pinSecrets } from '../../fixes/pin/pin-secrets/index.ts';
+import { countLostValues, drawnWords, isInDoubt, pinSecrets } from '../../fixes/pin/pin-secrets/index.ts';
 import { runsAtUpgrade } from '../../fixes/pin/pin-secrets/unseen-hooks.ts';
 import type { PinResult } from '../../fixes/pin/pin.ts';
 import { resourcesOver } from '../../fixes/resource.ts';
@@ -11,6 +12,8 @@ import { factsFor, type PinJob } from './job.ts';
 
 /** Two letters agree in this many renders once in a billion times, and two digits once in 100,000. */
 const MAX_RENDERS = 6;
+/** One draw in 31 agrees with its twin in the first or last letter. Among so many, a third render is often needed. */
+const MANY_VALUES = 8;
 
 export async function pinDrawnValues(job: PinJob): Promise<PinResult & { drawn: string[] }> {
   const { objects, host, run } = job;
@@ -18,8 +21,9 @@ export async function pinDrawnValues(job: PinJob): Promise<PinResult & { drawn: 
   if (isSkipped && !host.showsManifests) return { heldBack: [], drawn: [] };
   return run.findings.step(pinSecrets.name, async (recorder) => {
     let facts = await pastOf(job);
-    const isNeeded = !isSkipped && (!host.revisions || changesSecret(objects, facts) || mayChangeUnseenHook(job));
-    if (isNeeded || host.showsManifests) facts = await withAnotherRender(facts, job);
+    const lost = isSkipped || !host.revisions ? 0 : countLostValues(objects, facts);
+    const isNeeded = !isSkipped && (!host.revisions || lost > 0 || mayChangeUnseenHook(job));
+    if (isNeeded || host.showsManifests) facts = await withMoreRenders(lost < MANY_VALUES ? 1 : 2, facts, job);
     if (isNeeded) facts = await withoutDoubt(await withStoredCharts(facts, job), job);
     const drawn = drawnWords(objects, facts);
     return { ...(isNeeded ? pinSecrets.run(resourcesOver(objects, recorder), facts) : { heldBack: [] }), drawn };
@@ -43,18 +47,25 @@ async function withStoredCharts(facts: DrawFacts, { host }: PinJob): Promise<Dra
   return { ...facts, storedCharts: await Promise.all(inputs ?? []) };
 }
 
-async function withAnotherRender(facts: DrawFacts, job: PinJob): Promise<DrawFacts> {
-  const render = await job.host.renderAgain?.();
-  if (!render) return facts;
-  const other: OtherRender = { objects: await job.fixAgain(render.text), unseenHooks: render.unseenHooks };
-  const drawing = new Set(drawnPlaces(job.objects, [other.objects]).map(({ object }) => object));
+/** They run side by side. */
+async function withMoreRenders(count: number, facts: DrawFacts, job: PinJob): Promise<DrawFacts> {
+  const renders = compact(await Promise.all(times(count, async () => job.host.renderAgain?.())));
+  if (renders.length === 0) return facts;
+  const others: OtherRender[] = [];
+  for (const { text, unseenHooks } of renders) others.push({ objects: await job.fixAgain(text), unseenHooks });
+  const drawing = new Set(drawnPlaces(job.objects, map(others, 'objects')).map(({ object }) => object));
   const { live } = await factsFor({ needsLive: (object) => isSecretObject(object) || drawing.has(object) }, job);
-  return { ...facts, live: new Map([...facts.live, ...live]), chart: render.chart, others: [...facts.others, other] };
+  return {
+    ...facts,
+    live: new Map([...facts.live, ...live]),
+    chart: renders[0]?.chart,
+    others: [...facts.others, ...others],
+  };
 }
 
 async function withoutDoubt(facts: DrawFacts, job: PinJob): Promise<DrawFacts> {
   const renders = facts.others.length + 1;
   if (renders === 1 || renders === MAX_RENDERS || !isInDoubt(job.objects, facts)) return facts;
-  const more = await withAnotherRender(facts, job);
+  const more = await withMoreRenders(1, facts, job);
   return more === facts ? facts : withoutDoubt(more, job);
 }

@@ -1,5 +1,5 @@
 // Gathers what every pin but pin-secrets must know, and runs them.
-import { once, uniq } from 'lodash-es';
+import { noop, once, uniq } from 'lodash-es';
 import { unlessForbidden } from '../../cluster/client.ts';
 import { pinClaimTemplates } from '../../fixes/pin/pin-claim-templates.ts';
 import { pinJobs } from '../../fixes/pin/pin-jobs.ts';
@@ -15,15 +15,15 @@ import type { KubeObject } from '../../manifest/object.ts';
 import { destinationOf } from '../destination.ts';
 import { factsFor, runPin, type PinJob } from './job.ts';
 
+/** The pins run in turn, and the reader keeps its answers, so this makes their requests go side by side. */
+export function readWorkloadsAhead(job: PinJob): void {
+  const pins = [pinJobs, pinClaimTemplates, pinSelectors, ...(keepsCounts(job) ? [pinReplicas] : [])];
+  const running = pins.filter(({ name }) => !job.run.settings.skip.includes(name));
+  factsFor({ needsLive: (...asked) => running.some((pin) => pin.needsLive(...asked)) }, job).catch(noop);
+}
+
 export async function pinWorkloads(job: PinJob): Promise<PinResult[]> {
   const { host, run, objects } = job;
-  // Argo CD caches manifests, so a count in them would soon be stale.
-  const keepsCounts = run.caller.kind !== 'argocd';
-  const pins = [pinJobs, pinClaimTemplates, pinSelectors, ...(keepsCounts ? [pinReplicas] : [])];
-  const running = pins.filter(({ name }) => !run.settings.skip.includes(name));
-  // The pins run in turn, and the reader keeps its answers, so this makes their requests go side by side.
-  await factsFor({ needsLive: (...asked) => running.some((pin) => pin.needsLive(...asked)) }, job);
-
   const revisions = host.revisions?.map((revision) => revision.objects) ?? [];
   const resources = run.findings.step('pins', (recorder) => resourcesOver(objects, recorder));
   const handedOver = (await host.handsOver?.(objects)) ?? new Set<string>();
@@ -37,7 +37,7 @@ export async function pinWorkloads(job: PinJob): Promise<PinResult[]> {
       return { revisions, handedOver, earlyHooks, applyMethod: await applyMethod() };
     }),
   ];
-  if (!keepsCounts) return results;
+  if (!keepsCounts(job)) return results;
   const counts = await runPin(pinReplicas, job, async (facts) => ({
     autoscalers: await autoscalersFor(resources, facts, job),
     earlyHooks: earlyAmong(objects, job),
@@ -46,10 +46,15 @@ export async function pinWorkloads(job: PinJob): Promise<PinResult[]> {
   return [...results, counts];
 }
 
+/** Argo CD caches manifests, so a count in them would soon be stale. */
+function keepsCounts({ run }: PinJob): boolean {
+  return run.caller.kind !== 'argocd';
+}
+
 /** Helm 3 sends a post-renderer no hooks. */
 async function unseenHooks({ host, run, objects }: PinJob): Promise<readonly KubeObject[]> {
   if (helmOf(run.caller)?.major !== 3 || objects.some(isHook)) return [];
-  return (await host.renderAgain?.())?.unseenHooks ?? [];
+  return (await host.unseenHooks?.()) ?? [];
 }
 
 function earlyAmong(objects: readonly KubeObject[], { run }: PinJob): KubeObject[] {

@@ -2,7 +2,7 @@
 import { get } from 'lodash-es';
 import { isDeletedByHook } from '../../fixes/shared/deleting-hooks.ts';
 import { holdsData } from '../../guard/holds-data.ts';
-import { HOOK } from '../../kubernetes/annotations.ts';
+import { HOOK_DELETE_POLICY, HOOK } from '../../kubernetes/annotations.ts';
 import type { LiveObject } from '../../kubernetes/live-object.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
 import { listIn } from '../../manifest/hooks.ts';
@@ -12,11 +12,9 @@ import { hasEnded } from '../fixed-fields.ts';
 import { earlyHooksOf } from '../left-to-helm.ts';
 import type { Cure, Verdict } from '../steps.ts';
 
-const DELETE_POLICY = 'helm.sh/hook-delete-policy';
-
 /** Whether Helm creates the hook without first deleting an object of its name. */
 export function meetsLeftover(hook: KubeObject): boolean {
-  const policies = listIn(hook, DELETE_POLICY);
+  const policies = listIn(hook, HOOK_DELETE_POLICY);
   return policies.length > 0 && !policies.includes('before-hook-creation');
 }
 
@@ -27,7 +25,7 @@ export const leftoverHooks: Cure = (facts) =>
     if (!live || isLeaving || isDeletedByHook(id, others)) return [];
     const runs = object.groupKind === 'Job.batch' || object.groupKind === 'Pod';
     const isOurs = facts.madeAside.has(objectKey(id)) && live.metadata.annotations?.[HOOK] !== undefined;
-    const isFinished = runs ? isOver(live) : listIn(object, DELETE_POLICY).includes('hook-succeeded');
+    const isFinished = runs ? isOver(live) : listIn(object, HOOK_DELETE_POLICY).includes('hook-succeeded');
     // A server-side apply takes the object as it is, but does not run a finished Job again.
     if (facts.method.isServerSide && !(runs && isOurs && isFinished)) return [];
     if (isOurs && isFinished && !holdsData(object)) {

@@ -41,18 +41,18 @@ export const pinSecrets: Pin<DrawFacts> = {
   },
 };
 
-/** Whether a Secret would lose a value. Only then is it worth a second render. */
-export function changesSecret(objects: readonly KubeObject[], facts: DrawFacts): boolean {
+/** How many values the Secrets would lose. Only with any is it worth a second render. */
+export function countLostValues(objects: readonly KubeObject[], facts: DrawFacts): number {
   const earlier = new Earlier(facts);
   const mayHoldSecret = objects.filter(
     (object) => object.id.kind.includes('Secret') || object.document.body.includes('stringData'),
   );
   const places = mayHoldSecret.flatMap((object) => [...earlier.placesOf(object).values()].filter(isInSecret));
   const olds = places.map((place) => ({ text: place.text, old: earlier.at(place) }));
-  return (
-    olds.some(({ text, old }) => old && text !== old.text && (old.isPinned || !old.rendered.includes(text))) ||
-    (olds.some(({ old }) => !old) && goneKeys({ objects, earlier, facts }).length > 0)
+  const changed = olds.filter(
+    ({ text, old }) => old && text !== old.text && (old.isPinned || !old.rendered.includes(text)),
   );
+  return changed.length || (olds.some(({ old }) => !old) ? goneKeys({ objects, earlier, facts }).length : 0);
 }
 
 /** Whether chance may have decided, so that one more render could give another result. */

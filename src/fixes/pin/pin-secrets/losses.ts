@@ -1,7 +1,7 @@
 // A new draw may take the place of a password that a running workload has read, and that its data may depend on.
 import { once, uniq } from 'lodash-es';
 import { describe } from '../../../findings/words.ts';
-import { isHook } from '../../../kubernetes/annotations.ts';
+import { isHook, isOurSecretType } from '../../../kubernetes/annotations.ts';
 import { POD_SPECS } from '../../../kubernetes/pod-specs.ts';
 import { isBuiltIn } from '../../../kubernetes/scopes.ts';
 import type { KubeObject } from '../../../manifest/object.ts';
@@ -107,7 +107,7 @@ export function goneKeys({ objects, earlier, facts }: Pick<Weighing, 'objects' |
 }
 
 function isOurRecord(secret: KubeObject): boolean {
-  return secret.string(['type'])?.startsWith('helm-fixup/') === true;
+  return isOurSecretType(secret.string(['type']));
 }
 
 function finalSecretTexts({ objects, earlier, spots }: Weighing): string {
