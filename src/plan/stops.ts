@@ -3,9 +3,12 @@ import { groupBy } from 'lodash-es';
 import type { ObjectId } from '../findings/finding.ts';
 import type { Refusal } from '../findings/refusal.ts';
 import { someOf } from '../findings/words.ts';
+import { HOOK_DELETE_POLICY } from '../kubernetes/annotations.ts';
 import type { LiveObject } from '../kubernetes/live-object.ts';
 import { objectKey } from '../kubernetes/object-key.ts';
 import { belongsTo } from '../kubernetes/ownership.ts';
+import { eventsOf, listIn } from '../manifest/hooks.ts';
+import type { KubeObject } from '../manifest/object.ts';
 import { covers } from './client-patch.ts';
 import { claimTemplates } from './cures/claim-templates.ts';
 import { handOver } from './cures/hand-over.ts';
@@ -52,6 +55,14 @@ export function stopsOf(facts: Facts): Stop[] {
     const steps = [...ofClaims, ...own].filter((each) => each.do !== 'refuse' && each.do !== 'warn');
     return steps.length > 0 ? [{ id, live, problem: problemOf(observed, facts), steps }] : [];
   });
+}
+
+/** For a hook that was an ordinary object. Helm would not stop at it, but would end without an object that is meant to last. */
+export function stopsOfNewHook(hook: KubeObject, id: ObjectId): Stop[] {
+  const isFleeting = listIn(hook, HOOK_DELETE_POLICY).includes('hook-succeeded') || ['Job', 'Pod'].includes(id.kind);
+  if (isFleeting || eventsOf(hook, 'upgrade').join() !== 'pre-upgrade') return [];
+  const problem = 'it becomes a hook, which Helm would create and then delete as having left the release';
+  return [{ id, live: undefined, problem, steps: [] }];
 }
 
 function isRejected({ trial }: Observed): boolean {

@@ -3,13 +3,12 @@ import { partition } from 'lodash-es';
 import { Refused, type Refusal } from '../../findings/refusal.ts';
 import { helmOf } from '../../helm/caller.ts';
 import { HelmCommandLine } from '../../helm/command-line.ts';
-import { HOOK_DELETE_POLICY, isHook } from '../../kubernetes/annotations.ts';
+import { isHook } from '../../kubernetes/annotations.ts';
 import { definedKind } from '../../kubernetes/crd.ts';
 import { objectKey } from '../../kubernetes/object-key.ts';
-import { eventsOf, listIn } from '../../manifest/hooks.ts';
 import type { KubeObject } from '../../manifest/object.ts';
 import { meetsLeftover } from '../../plan/cures/leftover-hooks.ts';
-import type { Stop } from '../../plan/stops.ts';
+import { stopsOfNewHook, type Stop } from '../../plan/stops.ts';
 import type { Revision } from '../../release/history.ts';
 import { destinationOf } from '../destination.ts';
 import type { Fixed } from '../fix-manifests.ts';
@@ -36,23 +35,14 @@ export async function checkUpgrade(fixed: Fixed, host: Host, base: Revision, run
     [hooks, stops] = [unseen ?? [], unseen ? judged : judged.filter(({ id }) => staying.has(objectKey(id)))];
   }
   const gone = new Set(helm?.commandLine.isOn('no-hooks') ? [] : leaving.map(keyOf));
-  const doomed = hooks.filter((hook) => gone.has(keyOf(hook)) && isNeededAfterwards(hook));
-  const lost = doomed.map((hook): Stop => ({
-    id: host.reader.place(hook),
-    live: undefined,
-    problem: 'it becomes a hook, which Helm would create and then delete as having left the release',
-    steps: [],
-  }));
+  const lost = hooks
+    .filter((hook) => gone.has(keyOf(hook)))
+    .flatMap((hook) => stopsOfNewHook(hook, host.reader.place(hook)));
   if (stops.length + lost.length === 0) return;
   const versionsOf = (all: readonly KubeObject[]): Map<string, KubeObject> =>
     new Map(all.map((each) => [keyOf(each), each]));
   const refusals: Refusal[] = await refusalsOf([...stops, ...lost], versionsOf(base.objects), versionsOf(objects), run);
   throw new Refused(refusals);
-}
-
-function isNeededAfterwards(hook: KubeObject): boolean {
-  const isFleeting = listIn(hook, HOOK_DELETE_POLICY).includes('hook-succeeded');
-  return eventsOf(hook, 'upgrade').join() === 'pre-upgrade' && !isFleeting && !['Job', 'Pod'].includes(hook.id.kind);
 }
 
 async function stopsIn(
