@@ -107,6 +107,17 @@ describe.each(HELMS)('%s', (helm) => {
     expect((await release.get('PersistentVolumeClaim', 'data-db-0')).spec.resources.requests.storage).toBe('2Gi');
   });
 
+  it('keeps many passwords, for which the renders run side by side', async () => {
+    const release = await Scenario.create(cluster, 'many');
+    const keys = '{{ range until 40 }}\n  key{{ . }}: {{ randAlphaNum 12 | quote }}\n{{ end }}\n';
+    const drawing = chart([PASSWORD + keys]);
+    await release.install(drawing);
+    const passwords = await release.data('db');
+    await ok(upgrade(release, drawing));
+    await ok(release.fixup('upgrade', drawing));
+    expect([Object.keys(passwords).length, await release.data('db')]).toEqual([41, passwords]);
+  });
+
   it('dry-runs only what changes', async () => {
     const release = await Scenario.create(cluster, 'few');
     const noted = make('ConfigMap', 'noted', { metadata: { annotations: { note: 'a' } } });
