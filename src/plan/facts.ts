@@ -39,7 +39,7 @@ export interface Observed extends Placed {
   /** What it sent for the revision that it starts from. */
   readonly stored: Fields | undefined;
   readonly trial: Trial;
-  /** Read only for an object that a step may delete, or whose claims it may enlarge. */
+  /** Read only for an object that a step may delete, or whose hand-over may be unfinished. */
   readonly dependents?: Dependents;
 }
 
@@ -51,7 +51,7 @@ export interface Dependents {
   readonly isComplete: boolean;
   /** A workload's ReplicaSets or ControllerRevisions. */
   readonly history: readonly LiveObject[];
-  /** For a workload, the metadata of all pods in its namespace. */
+  /** For a workload, all pods in its namespace. Only a StatefulSet gets more than their metadata. */
   readonly pods: readonly LiveObject[] | undefined;
   /** For a StatefulSet, all claims in its namespace. */
   readonly claims: readonly LiveObject[] | undefined;

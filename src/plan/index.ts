@@ -27,6 +27,7 @@ const CURES: readonly Cure[] = [
   namespaces,
   ownership,
   newKinds,
+  // Before the hand-over, so that no kill leaves the template larger than its claims.
   claimTemplates,
   remake,
   handOver,

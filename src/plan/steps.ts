@@ -73,8 +73,6 @@ export interface Patch extends OnObject {
   readonly type: 'merge' | 'json';
   readonly body: Value;
   readonly isAfterHelm?: true;
-  /** It cannot be taken back. So it waits for Helm's end, and is then taken unless an early hook has failed. */
-  readonly isAfterHooks?: true;
   /** Where the server refuses it, the step gives way to this warning. */
   readonly otherwise?: Omit<Warning, 'do'>;
 }
@@ -166,5 +164,5 @@ export type Verdict = Step | Refusal | Warning;
 export type Cure = (facts: Facts) => Verdict[];
 
 export function isAfterHelm(step: Step): boolean {
-  return 'isAfterHelm' in step || 'isAfterHooks' in step;
+  return 'isAfterHelm' in step;
 }

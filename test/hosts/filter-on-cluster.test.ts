@@ -129,6 +129,16 @@ describe.each(HELMS)('%s', (helm) => {
     expect(tried).toEqual(['changing']);
   });
 
+  it.runIf(helm === 'helm4')('sees a conflict with what someone has added to an unchanged object', async () => {
+    const release = await Scenario.create(cluster, 'added');
+    const folder = chart([service('web', { selector: { app: 'web' } })]);
+    await ok(release.user.fixed(release.args('install', folder)));
+    await release.patch('Service', 'web', { spec: { selector: { colour: 'blue' } } });
+    for (const run of [upgrade(release, folder), release.fixup('upgrade', folder)])
+      expect(await failed(run)).toMatch(/refused: Service[^]*a-person/);
+    expect(await release.history()).toEqual(['deployed']);
+  });
+
   it('asks nothing under helm template, and leaves to Helm what a hook may cure', async () => {
     const release = await Scenario.create(cluster, 'quiet');
     const requests: string[] = [];

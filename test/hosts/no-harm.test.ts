@@ -179,11 +179,11 @@ describe.each(HELMS)('%s', (helm) => {
   });
 
   describe('ahead of a hook', () => {
-    const version = (key: string, size: string, image = 'app:1') =>
+    const version = (key: string, size: string) =>
       chart([
         GROWING_CLASS,
         service(key, { clusterIP: 'None', selector: { of: 'db' } }),
-        workload('Deployment', 'web', { image, labels: { [key]: 'web' }, replicas: 1 }),
+        workload('Deployment', 'web', { labels: { [key]: 'web' }, replicas: 1 }),
         workload('StatefulSet', 'db', {
           serviceName: key,
           replicas: 1,
@@ -195,7 +195,7 @@ describe.each(HELMS)('%s', (helm) => {
     const sizeIn = async (release: Scenario) =>
       (await release.get('PersistentVolumeClaim', 'data-db-0')).spec.resources.requests.storage;
 
-    it('hands the pods back and leaves the claims where it fails, so that plain Helm takes the old chart', async () => {
+    it('hands the pods back where it fails, so that plain Helm takes the old chart', async () => {
       const release = await Scenario.create(cluster, 'back');
       await release.install(version('old', '1Gi'));
       const pods = async () =>
@@ -204,10 +204,7 @@ describe.each(HELMS)('%s', (helm) => {
       await release.create(make('ConfigMap', 'closed'));
       expect(await failed(release.fixup('upgrade', version('new', '2Gi')))).toContain('pods go back');
       await release.delete('ConfigMap', 'closed');
-      expect([(await release.get('StatefulSet', 'db')).spec.serviceName, await sizeIn(release)]).toEqual([
-        'old',
-        '1Gi',
-      ]);
+      expect((await release.get('StatefulSet', 'db')).spec.serviceName).toBe('old');
 
       await ok(release.helm('upgrade', version('old', '1Gi')));
       await release.settled();
@@ -218,15 +215,26 @@ describe.each(HELMS)('%s', (helm) => {
         '2Gi',
       ]);
     });
+  });
 
-    it('enlarges the claims where it passes, even if the wait then fails', async () => {
-      const release = await Scenario.create(cluster, 'full');
-      await release.install(version('old', '1Gi'));
-      const message = await failed(
-        release.fixup('upgrade', version('old', '2Gi', 'unready'), '--wait', '--timeout=12s'),
-      );
-      expect([await sizeIn(release), message]).toEqual(['2Gi', expect.not.stringContaining('pods go back')]);
-    });
+  it('keeps the pods below a partition on their revision', async () => {
+    const release = await Scenario.create(cluster, 'canary');
+    const updateStrategy = { rollingUpdate: { partition: 1 } };
+    const version = (image: string, podManagementPolicy: string) =>
+      chart([workload('StatefulSet', 'db', { image, podManagementPolicy, updateStrategy })]);
+    const podOf = (name: string, image: string, notUid?: string) =>
+      eventually(async () => {
+        const { metadata, spec } = await release.get('Pod', name);
+        expect([spec.containers[0].image, metadata.uid]).toEqual([image, expect.not.stringMatching(`^${notUid}$`)]);
+        return metadata.uid;
+      });
+    await release.install(version('app:1', 'OrderedReady'));
+    await ok(release.fixup('upgrade', version('app:2', 'Parallel')));
+    await podOf('db-1', 'app:2');
+    expect(await failed(release.fixup('upgrade', version('app:2', 'OrderedReady')))).toContain('partition');
+    const uid = await podOf('db-0', 'app:1');
+    await release.delete('Pod', 'db-0');
+    await podOf('db-0', 'app:1', uid);
   });
 
   it('lets a node port move, and claims grow in a class that becomes expandable', async () => {

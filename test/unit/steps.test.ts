@@ -103,6 +103,21 @@ describe('a changed selector', () => {
   });
 });
 
+describe("a StatefulSet's new Service", () => {
+  const set = (serviceName: string) => workload('StatefulSet', { app: 'db' }, 'db', { serviceName });
+  const podsIn = (subdomain: string) =>
+    dependents({ pods: [body('v1', 'Pod', 'web-0', { metadata: { generateName: 'web-' }, spec: { subdomain } })] });
+
+  it.for<[string, string, string, Trial, string[]]>([
+    ['rolls the pods', 'b', 'a', fixed('spec'), ['replace web', 'patch web']],
+    ['rolls them where an earlier command has handed them over', 'b', 'b', OPEN, ['patch web']],
+    ['rolls none that has its name already', 'a', 'b', fixed('spec'), ['replace web']],
+  ])('%s', ([, next, present, trial, steps]) => {
+    const around = { live: live(set(present)), dependents: podsIn('a') };
+    expect(doings(plan([seen(set(next), set('a'), trial, around)]))).toEqual(steps);
+  });
+});
+
 describe('a claim template', () => {
   const spec = (storage: string, storageClassName = 'plain') => ({
     spec: { storageClassName, resources: { requests: { storage } } },
@@ -127,9 +142,21 @@ describe('a claim template', () => {
     expect(plan(objects).steps[0]).toMatchObject({ do: 'patch', isAfterHelm: true });
   });
 
-  it('enlarges them only once an early hook has passed', () => {
-    const hooks = [seen(hook(body('batch/v1', 'Job', 'backup')), undefined, OPEN)];
-    expect(plan([changed({ data: spec('5Gi') })], { hooks }).steps[0]).toMatchObject({ isAfterHooks: true });
+  it('may go back to the size of the deployed revision, after an upgrade that did not finish', () => {
+    const [deployed, grown] = [set({ data: spec('2Gi') }), set({ data: spec('5Gi') })];
+    const around = { live: live(grown), dependents: dependents({ claims: [claim('data-web-0', '5Gi')] }) };
+    const made = plan([seen(deployed, deployed, fixed('spec'), around)]);
+    expect([doings(made), refusal(made)]).toEqual([['replace web'], '']);
+  });
+
+  it('is refused while a partition holds pods at an older revision', () => {
+    const updateStrategy = { rollingUpdate: { partition: 2 } };
+    const [old, next] = ['2Gi', '5Gi'].map((size) => set({ data: spec(size) }, { updateStrategy }));
+    const at = (updateRevision: string) =>
+      plan([
+        seen(next!, old, fixed('spec'), { live: live(old!, { status: { currentRevision: 'a', updateRevision } }) }),
+      ]);
+    expect([refusal(at('b')), doings(at('a'))]).toEqual([expect.stringContaining('partition'), ['replace web']]);
   });
 
   it.for([

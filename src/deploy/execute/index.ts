@@ -8,7 +8,7 @@ import { stepLine } from '../../output/plan.ts';
 import type { Plan } from '../../plan/index.ts';
 import { isAfterHelm, type Step } from '../../plan/steps.ts';
 import type { Job } from '../job.ts';
-import { stepsAfterFailure } from './after-failure.ts';
+import { handBackSteps } from './hand-back.ts';
 import { kindOfStep } from './kinds.ts';
 import { assertUnmoved, type HelmListener } from './revision.ts';
 import { leaveTrace } from './trace.ts';
@@ -27,7 +27,8 @@ export async function execute(
   onMade: () => void,
 ): Promise<void> {
   const [later, first] = partition(plan.steps, isAfterHelm);
-  const goesOnAfterHelm = later.length > 0 || first.some((step) => step.do === 'hold-back');
+  // A revision that lacks only a patch is deployed all the same. If it counted as failed, --atomic would go back behind it.
+  const goesOnAfterHelm = later.some((step) => step.do === 'delete') || first.some((step) => step.do === 'hold-back');
   let clearTrace = noop;
   const onWriting = (pid: number): void => void (clearTrace = leaveTrace(job, after + 1, pid, goesOnAfterHelm));
   let isMade = false;
@@ -38,7 +39,7 @@ export async function execute(
   try {
     await executeFirstSteps(first, after, job);
     await runHelm(plan, { onWriting, onMade: noteMade }).catch(async (error: unknown) => {
-      if (isMade) await settleFailure(plan.steps, after + 1, job);
+      if (isMade) await handBackIfDue(plan.steps, after + 1, job);
       throw error;
     });
     await executeSteps(later, job);
@@ -56,11 +57,11 @@ export async function executeFirstSteps(steps: readonly Step[], after: number, j
 }
 
 /** Helm's error stands, whatever becomes of these steps. */
-async function settleFailure(planned: readonly Step[], revision: number, job: Job): Promise<void> {
+async function handBackIfDue(planned: readonly Step[], revision: number, job: Job): Promise<void> {
   const { interruption, invocation } = job.session;
   if (interruption.hasCome) return;
   try {
-    await executeSteps(await stepsAfterFailure(planned, revision, job), job);
+    await executeSteps(await handBackSteps(planned, revision, job), job);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     invocation.messages.relay(`helm-fixup: ${error.message}\n${error.remedy}`);
@@ -81,7 +82,7 @@ async function executeSteps(steps: readonly Step[], job: Job): Promise<void> {
       } catch (error) {
         await Promise.race([work.catch(noop), sleep(GRACE_MILLISECONDS)]);
         if (!(error instanceof ClusterFailure && step.id)) throw error;
-        if (step.do !== 'patch' || !isAfterHelm(step) || !step.otherwise)
+        if (step.do !== 'patch' || !step.isAfterHelm || !step.otherwise)
           throw new Failure(`${describe(step.id)}: ${error.message}`, error.remedy);
         invocation.messages.relay(`helm-fixup: ${stepLine({ ...step, why: step.otherwise.message })}`);
         recorder.warn(step.otherwise.message, step.otherwise.remedy, subject);

@@ -29,7 +29,7 @@ export async function readDependents(owner: LiveObject, reader: LiveObjects): Pr
   const [lists, history, pods, claims, endpoints] = await Promise.all([
     Promise.all(kinds.map(({ apiVersion, kind }) => list(apiVersion, kind, true))),
     historyKind ? list('apps/v1', historyKind) : [],
-    historyKind ? list('v1', 'Pod', true) : [],
+    historyKind ? list('v1', 'Pod', owner.kind !== 'StatefulSet') : [],
     get(owner, 'spec.volumeClaimTemplates') ? list('v1', 'PersistentVolumeClaim') : [],
     groupKindOf(owner) === 'Service'
       ? reader.peek({ apiVersion: 'v1', kind: 'Endpoints', namespace, name })

@@ -8,7 +8,7 @@ import { asStored, clientPatch, covers } from '../../plan/client-patch.ts';
 import { managerOf } from '../../plan/cures/objections.ts';
 import { isOwnWrite } from '../../plan/cures/own-conflicts.ts';
 import type { Method, Observed, Trial } from '../../plan/facts.ts';
-import type { Fields } from '../../yaml/value.ts';
+import { isFields, type Fields, type Value } from '../../yaml/value.ts';
 
 type Subject = Pick<Observed, 'id' | 'wanted' | 'stored' | 'live'>;
 type Answer = Exclude<Trial, { kind: 'blocked' }>;
@@ -20,6 +20,26 @@ const OPEN = { kind: 'open' } as const;
 export function isUnchanged({ id, wanted, stored, live }: Subject, { replaces }: Method): boolean {
   const isStrict = id.kind !== 'CustomResourceDefinition';
   return live !== undefined && !replaces && isEqual(stored, wanted) && covers(live, asStored(wanted), isStrict);
+}
+
+/** A server-side apply also conflicts with what someone has added to a list or map that is written whole, such as a selector. */
+export async function tryUnchanged(subject: Subject, method: Method, cluster: Cluster): Promise<Trial> {
+  const others = (subject.live?.metadata.managedFields ?? []).filter(
+    ({ manager, subresource }) => manager !== HELM_MANAGER && subresource !== 'status',
+  );
+  if (!method.isServerSide || !others.some(({ fieldsV1 }) => reachesInto(fieldsV1 ?? {}, subject.wanted)))
+    return { kind: 'same' };
+  const trial = await tryObject(subject, method, cluster);
+  return trial.kind === 'accepted' && !trial.isForced && !method.forcesConflicts ? { kind: 'same' } : trial;
+}
+
+/** Whether a manager's fields lie in something that the manifest sets. The items of a list are not told apart. */
+function reachesInto(fields: Value, wanted: Value | undefined): boolean {
+  if (wanted === undefined) return false;
+  if (!isFields(fields) || isEmpty(fields) || !isFields(wanted)) return true;
+  return Object.entries(fields).some(
+    ([key, below]) => key.startsWith('f:') && reachesInto(below, wanted[key.slice(2)]),
+  );
 }
 
 export async function tryObject(subject: Subject, method: Method, cluster: Cluster): Promise<Trial> {

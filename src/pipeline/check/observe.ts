@@ -9,11 +9,12 @@ import type { KubeObject } from '../../manifest/object.ts';
 import { bodyOf, type Placed } from '../../manifest/placed.ts';
 import { meetsLeftover } from '../../plan/cures/leftover-hooks.ts';
 import { asksForLargerClaims } from '../../plan/cures/claim-templates.ts';
+import { renamesService } from '../../plan/cures/hand-over.ts';
 import type { Facts, Observed } from '../../plan/facts.ts';
 import { obstacleOf } from '../../plan/fixed-fields.ts';
 import { withOwnErrorsOnly } from '../../plan/left-to-helm.ts';
 import { readDependents } from './dependents.ts';
-import { isUnchanged, tryCreating, tryObject } from './dry-run.ts';
+import { isUnchanged, tryCreating, tryObject, tryUnchanged } from './dry-run.ts';
 
 interface Manifest {
   readonly objects: readonly KubeObject[];
@@ -67,7 +68,7 @@ export async function observe(observing: Observing, reader: LiveObjects): Promis
   // The server would judge these by a schema that is about to be replaced.
   const open = new Set([...observing.changingKinds, ...changingCrds.map(({ object }) => definedKind(object))]);
   const tryOne = async (subject: Untried): Promise<Observed> => {
-    if (isUnchanged(subject, method)) return { ...subject, trial: { kind: 'same' } };
+    if (isUnchanged(subject, method)) return { ...subject, trial: await tryUnchanged(subject, method, reader.cluster) };
     const isOpen = open.has(subject.object.groupKind) || observing.unjudged.has(objectKey(subject.id));
     return { ...subject, trial: isOpen ? { kind: 'open' } : await tryObject(subject, method, reader.cluster) };
   };
@@ -92,7 +93,7 @@ export async function observe(observing: Observing, reader: LiveObjects): Promis
   ]);
   const withDependents = async (observed: Observed): Promise<Observed> => {
     const { live } = observed;
-    const mayTakeStep = live && (obstacleOf(observed) ?? asksForLargerClaims(observed));
+    const mayTakeStep = live && (obstacleOf(observed) ?? (asksForLargerClaims(observed) || renamesService(observed)));
     return mayTakeStep ? { ...observed, dependents: await readDependents(live, reader) } : observed;
   };
   const objects = withOwnErrorsOnly({ verb, consent, objects: tried, hooks, leaving });

@@ -7,7 +7,6 @@ import { idOf, type LiveObject } from '../../kubernetes/live-object.ts';
 import { parseQuantity } from '../../kubernetes/quantity.ts';
 import type { Fields } from '../../yaml/value.ts';
 import type { Facts, Observed } from '../facts.ts';
-import { mayStopAtHook } from '../remake-risks.ts';
 import type { Cure, Patch, Verdict } from '../steps.ts';
 
 const SIZE = 'spec.resources.requests.storage';
@@ -61,19 +60,22 @@ export function changesOutOfReach(observed: Observed): string[] {
       .filter(([, read]) => !isEqual(read(old), read(template)))
       .filter(([, read]) => read(template) !== undefined && claims.some((each) => !isEqual(read(each), read(template))))
       .map(([trait]) => `another ${trait}`);
-    const shrinks = sizeOf(template) < sizeOf(old) && claims.some((claim) => sizeOf(claim) > sizeOf(template));
+    // The live template may be larger only through an upgrade that did not finish.
+    const stored = templatesOf(observed.stored).find((each) => nameOf(each) === nameOf(template)) ?? old;
+    const isSmaller = (than: LiveObject): boolean => sizeOf(template) < sizeOf(than);
+    const shrinks = isSmaller(old) && isSmaller(stored) && claims.some(isSmaller);
     return [...differing, ...(shrinks ? ['a smaller size'] : [])].map(
       (change) => `the claim template ${nameOf(template)} asks for ${change}, which its live claims would not get`,
     );
   });
 }
 
-function enlarge(claim: LiveObject, template: LiveObject, facts: Facts): Patch[] {
+function enlarge(claim: LiveObject, template: LiveObject, { objects }: Facts): Patch[] {
   if (sizeOf(claim) >= sizeOf(template)) return [];
   const [id, from, size] = [idOf(claim), get(claim, SIZE) as string, get(template, SIZE) as string];
   const message = `it stays at ${from}, though its template now asks for ${size}`;
   const remedy = 'Its storage class must allow volume expansion. Then enlarge the claim yourself.';
-  const awaitsClass = facts.objects.some(
+  const awaitsClass = objects.some(
     ({ id: { kind, name }, wanted, live }) =>
       kind === 'StorageClass' && name === classOf(claim) && wanted.allowVolumeExpansion && !live?.allowVolumeExpansion,
   );
@@ -86,7 +88,6 @@ function enlarge(claim: LiveObject, template: LiveObject, facts: Facts): Patch[]
       why: `enlarged from ${from} to ${size}, as its template is`,
       otherwise: { id, message, remedy },
       ...(awaitsClass && { isAfterHelm: true }),
-      ...(mayStopAtHook(facts) && { isAfterHooks: true }),
     },
   ];
 }

@@ -1,4 +1,4 @@
-// What is left to do once Helm has failed. A hook that fails before any write must leave the workloads as plain Helm would.
+// A hook that fails before Helm's first write must leave the controllers as plain Helm would.
 import { get, isEqual } from 'lodash-es';
 import { handBackStep } from '../../plan/cures/hand-over.ts';
 import type { Replace, Step } from '../../plan/steps.ts';
@@ -8,13 +8,10 @@ import { checkStep } from './check.ts';
 /** How Helm describes a revision that it gave up before it wrote an object. */
 const STOPPED_AT_HOOK = /^\w+ "[^"]*" failed: (?:pre-upgrade hooks failed|failed pre-install):/;
 
-export async function stepsAfterFailure(planned: readonly Step[], revision: number, job: Job): Promise<Step[]> {
+export async function handBackSteps(planned: readonly Step[], revision: number, job: Job): Promise<Step[]> {
   const handOvers = planned.filter((step): step is Replace => step.do === 'replace' && !!step.handOver?.former);
-  const waiting = planned.filter((step) => 'isAfterHooks' in step);
-  if (handOvers.length + waiting.length === 0) return [];
-  const last = await (await job.history()).read(0);
-  if (last?.revision !== revision) return [];
-  if (!STOPPED_AT_HOOK.test(last.description)) return waiting;
+  const last = handOvers.length > 0 ? await (await job.history()).read(0) : undefined;
+  if (last?.revision !== revision || !STOPPED_AT_HOOK.test(last.description)) return [];
   return (await Promise.all(handOvers.map((step) => handBack(step, job)))).flat();
 }
 
