@@ -217,6 +217,25 @@ describe.each(HELMS)('%s', (helm) => {
     });
   });
 
+  it('takes a claim template back under --atomic, so that plain Helm takes the old chart', async () => {
+    const release = await Scenario.create(cluster, 'undone');
+    const version = (size: string, image: string) =>
+      chart([
+        GROWING_CLASS,
+        workload('Deployment', 'web', { image, replicas: 1 }),
+        workload('StatefulSet', 'db', {
+          replicas: 1,
+          volumeClaimTemplates: [claimTemplate('data', size, release.namespace)],
+        }),
+      ]);
+    await release.install(version('1Gi', 'app:1'));
+    const before = [(await release.get('Pod', 'db-0')).metadata.uid, await release.claims()];
+    const message = await failed(release.fixup('upgrade', version('2Gi', 'unready'), '--atomic', '--timeout=8s'));
+    expect(message).toContain('rolled back to revision 1');
+    await ok(release.helm('upgrade', version('1Gi', 'app:1')));
+    expect([(await release.get('Pod', 'db-0')).metadata.uid, await release.claims()]).toEqual(before);
+  });
+
   it('keeps the pods below a partition on their revision', async () => {
     const release = await Scenario.create(cluster, 'canary');
     const updateStrategy = { rollingUpdate: { partition: 1 } };

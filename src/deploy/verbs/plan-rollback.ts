@@ -73,9 +73,10 @@ export async function planRollback(
   const start = { revision: last, objects: from.objects };
   const writing = howHelmWrites(line, 'rollback', isServerSide, run.settings.recreate);
   const host = deployHost(reader, job, writing.consent, [last, ...inPlay]);
+  const undoesFailure = last.status !== 'deployed' && inPlay[0]?.revision === target.revision;
   const sizes = await run.findings.step('plan', async (recorder) => {
     await keepAdoptedCrds(objects, start, job.release, reader, recorder);
-    return ofTarget.flatMap((each) => keepClaimSize(each, recorder));
+    return ofTarget.flatMap((each) => keepClaimSize(each, undoesFailure, recorder));
   });
   const { heldBack, drawn } = await runPins({
     objects,

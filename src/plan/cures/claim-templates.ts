@@ -26,7 +26,7 @@ export const claimTemplates: Cure = (facts) =>
     const enlarged = templatesOf(wanted).flatMap((template) =>
       claimsOf(template, observed).flatMap((claim) => enlarge(claim, template, facts)),
     );
-    const message = someOf(changesOutOfReach(observed));
+    const message = someOf(changesOutOfReach(observed, facts));
     const remedy = 'Move the data to new claims yourself.';
     return message && isNamedBy(facts.consent.recreate, id)
       ? [...enlarged, { do: 'warn', id, message, remedy }]
@@ -50,7 +50,7 @@ export function addedOrDropped({ wanted, live }: Pick<Observed, 'wanted' | 'live
 }
 
 /** In words, each change of a template that its live claims would not follow. */
-export function changesOutOfReach(observed: Observed): string[] {
+export function changesOutOfReach(observed: Observed, { verb }: Facts): string[] {
   return templatesOf(observed.wanted).flatMap((template) => {
     const old = templatesOf(observed.live).find((each) => nameOf(each) === nameOf(template));
     if (!old) return [];
@@ -60,10 +60,10 @@ export function changesOutOfReach(observed: Observed): string[] {
       .filter(([, read]) => !isEqual(read(old), read(template)))
       .filter(([, read]) => read(template) !== undefined && claims.some((each) => !isEqual(read(each), read(template))))
       .map(([trait]) => `another ${trait}`);
-    // The live template may be larger only through an upgrade that did not finish.
+    // The live template may be larger only through an upgrade that did not finish. For a rollback, see claim-size.ts.
     const stored = templatesOf(observed.stored).find((each) => nameOf(each) === nameOf(template)) ?? old;
     const isSmaller = (than: LiveObject): boolean => sizeOf(template) < sizeOf(than);
-    const shrinks = isSmaller(old) && isSmaller(stored) && claims.some(isSmaller);
+    const shrinks = verb !== 'rollback' && isSmaller(old) && isSmaller(stored) && claims.some(isSmaller);
     return [...differing, ...(shrinks ? ['a smaller size'] : [])].map(
       (change) => `the claim template ${nameOf(template)} asks for ${change}, which its live claims would not get`,
     );

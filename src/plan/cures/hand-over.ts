@@ -41,7 +41,7 @@ export const handOver: Cure = (facts) =>
 
 function refuseHandOver(workload: Observed & Workload, facts: Facts): Refusal | undefined {
   const { id, wanted, live, dependents } = workload;
-  const unreached = changesOutOfReach(workload);
+  const unreached = changesOutOfReach(workload, facts);
   if (unreached.length > 0) {
     const remedy = "Keep the template as it was, through the chart's values or with --patch.";
     return { do: 'refuse', id, problem: someOf(unreached), remedy };
