@@ -46,7 +46,7 @@ export function refuseDeletion(
   const finalizers = ((live.metadata.finalizers ?? []) as string[]).filter((each) => each !== LOAD_BALANCER_FINALIZER);
   if (finalizers.length > 0)
     return refusal(`it has the finalizer ${someOf(finalizers)}`, {
-      remedy: 'Delete it yourself, and run the same command again once it is gone.',
+      remedy: `Delete it yourself${ownedBy(live, dependents).length > 0 || ownsClaims(live) ? ', with --cascade=orphan so that what it owns stays' : ''}. Run the same command again once it is gone.`,
     });
   // A StatefulSet is made to let go of its claims first.
   const lost = ownedBy(live, dependents).filter(
@@ -54,7 +54,8 @@ export function refuseDeletion(
   );
   if (lost.length === 0) return undefined;
   return refusal(`it owns ${someOf(lost.map(({ id }) => describe(id)))}, which would go with it`, {
-    remedy: 'Take their ownerReferences off, or delete it yourself. Then run the same command again.',
+    remedy:
+      'Take their ownerReferences off, or delete it yourself with --cascade=orphan. Then run the same command again.',
   });
 }
 

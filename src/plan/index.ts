@@ -15,6 +15,7 @@ import { newKinds } from './cures/new-kinds.ts';
 import { objections } from './cures/objections.ts';
 import { ownConflicts } from './cures/own-conflicts.ts';
 import { ownership } from './cures/ownership.ts';
+import { podNames } from './cures/pod-names.ts';
 import { rejectedFlags } from './cures/rejected-flags.ts';
 import { remake } from './cures/remake.ts';
 import { webhooks } from './cures/webhooks.ts';
@@ -31,6 +32,7 @@ const CURES: readonly Cure[] = [
   claimTemplates,
   remake,
   handOver,
+  podNames,
   // These two work on the controller that the hand-over has made.
   leftoverFields,
   duplicates,

@@ -1,7 +1,7 @@
 // A dry run is blind to the rest of the upgrade. So only an error of the object itself counts, and what another object or a
 // hook may cure is left to Helm.
 import { isNamedBy } from '../findings/globs.ts';
-import { isDeletedByHook } from '../fixes/shared/deleting-hooks.ts';
+import { isDeletedByHook, isEditedByHook } from '../fixes/shared/deleting-hooks.ts';
 import { POD_SPECS } from '../kubernetes/pod-specs.ts';
 import { eventsOf } from '../manifest/hooks.ts';
 import type { KubeObject } from '../manifest/object.ts';
@@ -35,6 +35,7 @@ export function withOwnErrorsOnly(upgrade: Upgrade): Observed[] {
     if (trial.kind === 'forbidden') return bringsRoles ? OPEN : trial;
     if (trial.kind === 'same' || trial.kind === 'accepted' || trial.kind === 'invalid') return trial;
     if (live && isDeletedByHook(id, earlyHooks)) return OPEN;
+    if (trial.kind === 'conflict' && isEditedByHook(id, earlyHooks)) return OPEN;
     if (trial.kind !== 'denied') return trial;
     if (!trial.isOnlyAsChange) return isAlone ? trial : OPEN;
     // An admission check that takes the object as a new one, and not as a change, holds one of its fields fixed.

@@ -16,6 +16,7 @@ import { leftoverFields } from './cures/leftover-fields.ts';
 import { leftoverHooks } from './cures/leftover-hooks.ts';
 import { objections } from './cures/objections.ts';
 import { ownConflicts } from './cures/own-conflicts.ts';
+import { podNames } from './cures/pod-names.ts';
 import { remake } from './cures/remake.ts';
 import type { Facts, Observed } from './facts.ts';
 import { obstacleOf } from './fixed-fields.ts';
@@ -32,7 +33,7 @@ export interface Stop {
   readonly refusal?: Pick<Refusal, 'remedy' | 'flags'>;
 }
 
-const CURES = [claimTemplates, remake, handOver, leftoverFields, ownConflicts, leftoverHooks, objections];
+const CURES = [claimTemplates, remake, handOver, podNames, leftoverFields, ownConflicts, leftoverHooks, objections];
 
 export function stopsOf(facts: Facts): Stop[] {
   const verdicts = CURES.flatMap((cure) => cure(facts));

@@ -233,6 +233,10 @@ describe.each(HELMS)('%s', (helm) => {
     const message = await failed(release.fixup('upgrade', version('2Gi', 'unready'), '--atomic', '--timeout=8s'));
     expect(message).toContain('rolled back to revision 1');
     await ok(release.helm('upgrade', version('1Gi', 'app:1')));
+
+    await ok(release.fixup('upgrade', version('3Gi', 'app:1')));
+    await release.patch('StatefulSet', 'db', { metadata: { finalizers: ['a.example/hold'] } });
+    expect((await ok(release.fixup('rollback', '1'))).stderr).toContain('keeps its 3Gi');
     expect([(await release.get('Pod', 'db-0')).metadata.uid, await release.claims()]).toEqual(before);
   });
 
@@ -253,7 +257,11 @@ describe.each(HELMS)('%s', (helm) => {
     expect(await failed(release.fixup('upgrade', version('app:2', 'OrderedReady')))).toContain('partition');
     const uid = await podOf('db-0', 'app:1');
     await release.delete('Pod', 'db-0');
-    await podOf('db-0', 'app:1', uid);
+    const held = await podOf('db-0', 'app:1', uid);
+
+    await ok(release.fixup('rollback', '1'));
+    await release.settled();
+    expect(await podOf('db-0', 'app:1')).toBe(held);
   });
 
   it('lets a node port move, and claims grow in a class that becomes expandable', async () => {

@@ -116,6 +116,16 @@ describe("a StatefulSet's new Service", () => {
     const around = { live: live(set(present)), dependents: podsIn('a') };
     expect(doings(plan([seen(set(next), set('a'), trial, around)]))).toEqual(steps);
   });
+
+  it.for([{ type: 'OnDelete' }, { rollingUpdate: { partition: 1 } }])('rolls no pod under %j', (updateStrategy) => {
+    const renamed = seen(merge(set('b'), { spec: { updateStrategy } }), set('a'), fixed('spec'), {
+      dependents: podsIn('a'),
+    });
+    const made = plan([renamed]);
+    expect([doings(made), made.warnings.length]).toEqual([['replace web'], 1]);
+    const old = body('v1', 'Service', 'a');
+    expect(refusal(plan([renamed], { leaving: [seen(old, old, SAME)] }))).toContain('Service a when that is gone');
+  });
 });
 
 describe('a claim template', () => {
@@ -172,6 +182,14 @@ describe('a claim template', () => {
   it('may say what its live claims are already', () => {
     const made = plan([changed({ data: spec('1Gi', 'encrypted') }, [claim('data-web-0', '1Gi', 'encrypted')])]);
     expect([doings(made), refusal(made)]).toEqual([['replace web'], '']);
+  });
+
+  it("is refused with advice that keeps a set's own claims, where the set has a finalizer", () => {
+    const owning = set({ data: spec('2Gi') }, { persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } });
+    const held = { live: live(owning, { metadata: { finalizers: ['a.example/hold'] } }) };
+    expect(refusal(plan([seen(set({ data: spec('5Gi') }), owning, fixed('spec'), held)]))).toContain(
+      '--cascade=orphan',
+    );
   });
 
   it('is taken under --recreate, after the set has let go of its claims', () => {
@@ -338,6 +356,16 @@ describe("only an object's own error counts", () => {
     const denied = { kind: 'denied', message: 'cannot grow', isOnlyAsChange: true } as const;
     expect(judged(denied, changing('v1', 'Service'))).toBe('blocked');
     expect(judged(denied, changing('storage.k8s.io/v1', 'StorageClass'))).toBe('open');
+  });
+
+  it('leaves a conflict to the hook that edits the object', () => {
+    const web = workload('Deployment', { app: 'web' });
+    const trialWith = (...command: string[]) => {
+      const job = body('batch/v1', 'Job', 'before', { spec: { template: { spec: { containers: [{ command }] } } } });
+      const objects = [seen(web, web, { kind: 'conflict', causes: [] })];
+      return withOwnErrorsOnly(factsOf(objects, { hooks: [seen(hook(job), undefined, OPEN)] }))[0]?.trial.kind;
+    };
+    expect([trialWith('kubectl', 'scale', 'deploy/web'), trialWith('curl', 'web')]).toEqual(['open', 'conflict']);
   });
 
   it('leaves an object to the hook that deletes it', () => {

@@ -7,7 +7,6 @@ import type { ObjectId } from '../../findings/finding.ts';
 import { describe } from '../../findings/words.ts';
 import { WHEN_DELETED } from '../../kubernetes/kinds.ts';
 import { idOf, OUR_MANAGER, type LiveObject } from '../../kubernetes/live-object.ts';
-import { isPartitioned } from '../../plan/cures/hand-over.ts';
 import { positionOf } from '../../plan/left-steps.ts';
 import type { HandOver, Replace } from '../../plan/steps.ts';
 import type { Fields } from '../../yaml/value.ts';
@@ -30,10 +29,10 @@ export async function replaceObject(step: Replace, job: Job): Promise<void> {
   await deleteAndWait(id, uid, handOver !== undefined || owned !== undefined, job);
   if (handOver) await relabel(id, handOver, job);
   const made = await restore(successor, job);
-  // The controller takes the first template that it sees for that of the pods below the partition.
+  // The controller takes the first template that it sees for that of the pods below a partition.
   const hasRevision = async (): Promise<boolean> =>
     get(await job.cluster.get(id), 'status.currentRevision') !== undefined;
-  if (isPartitioned(successor)) await waitFor(`${describe(id)} to find its revision`, hasRevision, job);
+  if (handOver && id.kind === 'StatefulSet') await waitFor(`${describe(id)} to find its revision`, hasRevision, job);
   const heir = { uid: made.metadata.uid ?? '', apiVersion: made.apiVersion };
   await Promise.all((owned ?? []).map((each) => setOwner(each.id, uid, { ...each.reference, ...heir }, job)));
   if (endpoints) {

@@ -25,8 +25,9 @@ export async function chooseHandOvers(
   job: Job,
 ): Promise<Set<string>> {
   const workloads = await reader.placed(objects.filter((each) => isHandedOverKind(each.groupKind) && !isHook(each)));
-  const areSafe = await Promise.all(workloads.map((each) => isSafe(each, reader, consent, job)));
-  let chosen = workloads.filter((_, index) => areSafe[index]);
+  const changed = workloads.filter(({ id, object, live }) => live && !isSameSelector(bodyOf(object, id), live));
+  const areSafe = await Promise.all(changed.map((each) => mayHandOver(each, reader, consent, job)));
+  let chosen = changed.filter((_, index) => areSafe[index]);
   if (chosen.length === 0) return new Set();
   const selecting = await reader.placed(objects.filter(({ groupKind }) => podSelectorPlacesOf(groupKind).length > 0));
   const added = new Map(chosen.map(({ id, object }) => [objectKey(id), handOverLabels(object)]));
@@ -35,10 +36,14 @@ export async function chooseHandOvers(
   return new Set(chosen.map(({ id }) => objectKey(id)));
 }
 
-async function isSafe({ id, object, live }: Placed, reader: LiveObjects, consent: Consent, job: Job): Promise<boolean> {
+export async function mayHandOver(
+  { id, object, live }: Placed,
+  reader: LiveObjects,
+  consent: Consent,
+  job: Job,
+): Promise<boolean> {
   if (!live || isNamedBy(consent.recreate, id)) return false;
   const wanted = bodyOf(object, id);
-  if (isSameSelector(wanted, live)) return false;
   const dependents = await readDependents(live, reader);
   const workload = { id, wanted, stored: undefined, live, dependents };
   const refusal = refuseDeletion({ live, dependents, hasSuccessor: true }, '', { release: job.release, consent });

@@ -14,13 +14,14 @@ import { withKeptMarks } from '../../pipeline/guard/marks.ts';
 import { runPins } from '../../pipeline/pins/index.ts';
 import type { Run } from '../../pipeline/run.ts';
 import { delivery } from '../../plan/amend.ts';
-import { keepClaimSize } from '../../plan/claim-size.ts';
+import { hasGrownTemplate, keepClaimSize } from '../../plan/claim-size.ts';
 import type { Step, Verdict } from '../../plan/steps.ts';
 import { readableManifest } from '../../plan/stored-apis.ts';
 import { startingPoint } from '../../plan/unfinished.ts';
 import type { Revision } from '../../release/history.ts';
 import type { Draft } from '../driver.ts';
 import { keepAdoptedCrds } from '../observe/adopted-crds.ts';
+import { mayHandOver } from '../observe/hand-overs.ts';
 import { deployHost } from '../observe/host.ts';
 import { planTransition } from '../observe/transition.ts';
 import type { Job } from '../job.ts';
@@ -73,10 +74,12 @@ export async function planRollback(
   const start = { revision: last, objects: from.objects };
   const writing = howHelmWrites(line, 'rollback', isServerSide, run.settings.recreate);
   const host = deployHost(reader, job, writing.consent, [last, ...inPlay]);
-  const undoesFailure = last.status !== 'deployed' && inPlay[0]?.revision === target.revision;
   const sizes = await run.findings.step('plan', async (recorder) => {
     await keepAdoptedCrds(objects, start, job.release, reader, recorder);
-    return ofTarget.flatMap((each) => keepClaimSize(each, undoesFailure, recorder));
+    const goBack = await Promise.all(
+      ofTarget.map(async (each) => hasGrownTemplate(each) && mayHandOver(each, reader, writing.consent, job)),
+    );
+    return ofTarget.flatMap((each, index) => (goBack[index] ? [] : keepClaimSize(each, recorder)));
   });
   const { heldBack, drawn } = await runPins({
     objects,

@@ -14,9 +14,17 @@ const KIND_WORDS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** The name alone says nothing: a migration has its database's name as a host. A role only allows the deletion. */
-export function isDeletedByHook({ kind, name = '' }: ObjectId, hooks: readonly KubeObject[]): boolean {
+export function isDeletedByHook(id: ObjectId, hooks: readonly KubeObject[]): boolean {
+  return isNamedWith('delete', id, hooks);
+}
+
+export function isEditedByHook(id: ObjectId, hooks: readonly KubeObject[]): boolean {
+  return isNamedWith('patch|scale|apply|replace|annotate|label|set', id, hooks);
+}
+
+function isNamedWith(verbs: string, { kind, name = '' }: ObjectId, hooks: readonly KubeObject[]): boolean {
   const kindWord = KIND_WORDS.get(kind) ?? `${escapeRegExp(kind)}(?:e?s)?`;
-  const words = ['delete', kindWord, escapeRegExp(name)];
+  const words = [verbs, kindWord, escapeRegExp(name)];
   const patterns = words.map((word) => new RegExp(String.raw`(?<![\w-])(?:${word})(?![\w-])`, 'i'));
   return hooks.some((hook) => {
     const text = ['spec', 'data'].flatMap((field) => textsIn(hook.get([field]))).join(' ');

@@ -9,7 +9,7 @@ import type { KubeObject } from '../../manifest/object.ts';
 import { bodyOf, type Placed } from '../../manifest/placed.ts';
 import { meetsLeftover } from '../../plan/cures/leftover-hooks.ts';
 import { asksForLargerClaims } from '../../plan/cures/claim-templates.ts';
-import { renamesService } from '../../plan/cures/hand-over.ts';
+import { renamesService } from '../../plan/cures/pod-names.ts';
 import type { Facts, Observed } from '../../plan/facts.ts';
 import { obstacleOf } from '../../plan/fixed-fields.ts';
 import { withOwnErrorsOnly } from '../../plan/left-to-helm.ts';

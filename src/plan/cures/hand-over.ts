@@ -12,7 +12,8 @@ import { isFields, type Fields } from '../../yaml/value.ts';
 import { refuseDeletion, spared } from '../deletion.ts';
 import type { Facts, Observed } from '../facts.ts';
 import { inheritedMetadata, obstacleOf } from '../fixed-fields.ts';
-import type { Cure, HandOver, Replace, Step, Verdict } from '../steps.ts';
+import { firstTemplateOf } from '../partition.ts';
+import type { Cure, HandOver, Replace, Verdict } from '../steps.ts';
 import { addedOrDropped, changesOutOfReach } from './claim-templates.ts';
 
 type Strings = Readonly<Record<string, string>>;
@@ -26,17 +27,14 @@ interface Selector {
 const FIXED = ['selector', 'serviceName', 'podManagementPolicy', 'volumeClaimTemplates'];
 const POD_LABELS = 'spec.template.metadata.labels';
 const TEMPLATE_HASH = 'pod-template-hash';
-const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
 
 export const handOver: Cure = (facts) =>
   facts.objects.flatMap((observed): Verdict[] => {
     const obstacle = obstacleOf(observed);
-    // An earlier command may have handed the pods over, and ended before they rolled.
-    if (!obstacle) return renameInDns(observed);
-    if (obstacle.way !== 'hand-over' || obstacle.risk || isNamedBy(facts.consent.recreate, observed.id)) return [];
+    if (obstacle?.way !== 'hand-over' || obstacle.risk || isNamedBy(facts.consent.recreate, observed.id)) return [];
     const workload = { ...observed, live: obstacle.live };
     const refusal = refuseHandOver(workload, facts);
-    return refusal ? [refusal] : [handOverStep(workload), ...renameInDns(workload)];
+    return [refusal ?? handOverStep(workload)];
   });
 
 function refuseHandOver(workload: Observed & Workload, facts: Facts): Refusal | undefined {
@@ -46,7 +44,7 @@ function refuseHandOver(workload: Observed & Workload, facts: Facts): Refusal | 
     const remedy = "Keep the template as it was, through the chart's values or with --patch.";
     return { do: 'refuse', id, problem: someOf(unreached), remedy };
   }
-  if (holdsPodsBack(live)) {
+  if (!firstTemplateOf(workload)) {
     const problem = `${changedFields(workload)} cannot change, and a new controller would forget which pods its partition holds back`;
     return { do: 'refuse', id, problem, remedy: 'Finish that rollout or take it back, and then make this change.' };
   }
@@ -61,7 +59,7 @@ function refuseHandOver(workload: Observed & Workload, facts: Facts): Refusal | 
 
 /** Whether added labels are enough to bring the running pods, and no other pod, under the chart's selector. */
 export function canRelabel({ wanted, live, dependents }: Workload): boolean {
-  if (!dependents?.pods || holdsPodsBack(live)) return false;
+  if (!dependents?.pods || !firstTemplateOf({ wanted, live, dependents })) return false;
   const [labels, terms] = [labelsFor(wanted), parseSelector(selectorText(selectorOf(wanted)))];
   const isPicked = (own: Strings): boolean => terms?.every((term) => meets(term, own[term.key])) === true;
   const controllers = [live, ...dependents.history].map(({ metadata }) => metadata.uid);
@@ -83,7 +81,8 @@ export function handOverStep(workload: Workload): Replace {
   const { id, wanted, live, dependents } = workload;
   const labels = isSameSelector(wanted, live) ? {} : labelsFor(wanted);
   const successor = withFixedFields(live, wanted.spec as Fields);
-  set(successor, POD_LABELS, withLabels(stringsAt(live, POD_LABELS), labels));
+  set(successor, 'spec.template', cloneDeep(firstTemplateOf(workload)));
+  set(successor, POD_LABELS, withLabels(stringsAt(successor, POD_LABELS), labels));
   return {
     do: 'replace',
     id,
@@ -139,35 +138,6 @@ function relabelledHistory(old: LiveObject, labels: Strings, selector: Selector)
       matchLabels: { ...selector.matchLabels, ...pick(own, TEMPLATE_HASH) },
     });
   return [{ uid: old.metadata.uid ?? '', successor }];
-}
-
-/** A pod keeps the DNS name of its first Service, and the controller rolls no pod for that alone. */
-function renameInDns(observed: Observed): Step[] {
-  const { id, stored, wanted, live, dependents } = observed;
-  const isRenamed = renamesService(observed) || serviceOf(live) !== serviceOf(wanted);
-  if (!live || !isRenamed || !isEqual(get(stored, 'spec.template'), get(wanted, 'spec.template'))) return [];
-  const own = dependents?.pods?.filter(({ metadata }) => metadata.generateName === `${id.name}-`);
-  if (own?.every((pod) => (get(pod, 'spec.subdomain') ?? '') === serviceOf(wanted))) return [];
-  const body = set({}, ['spec', 'template', 'metadata', 'annotations', RESTARTED_AT], `for ${live.metadata.uid}`);
-  const why = 'its pods roll, to take the DNS names of the new Service';
-  return [{ do: 'patch', id, type: 'merge', body, isAfterHelm: true, why }];
-}
-
-export function renamesService({ stored, wanted }: Pick<Observed, 'stored' | 'wanted'>): boolean {
-  return wanted.kind === 'StatefulSet' && stored !== undefined && serviceOf(stored) !== serviceOf(wanted);
-}
-
-function serviceOf(workload: Fields | undefined): unknown {
-  return get(workload, 'spec.serviceName') ?? '';
-}
-
-/** Only its status tells which revision the pods below a partition are to have, and a new controller starts with none. */
-function holdsPodsBack(live: LiveObject): boolean {
-  return isPartitioned(live) && get(live, 'status.currentRevision') !== get(live, 'status.updateRevision');
-}
-
-export function isPartitioned(workload: Fields): boolean {
-  return Boolean(get(workload, 'spec.updateStrategy.rollingUpdate.partition'));
 }
 
 /** The server names only `spec` for a StatefulSet. */
