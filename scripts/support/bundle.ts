@@ -1,4 +1,5 @@
 // The program is one bundle, and a few that most runs never read. Each byte of the first is paid for at every start.
+import crypto from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -63,17 +64,32 @@ export async function bundleSides(): Promise<string[]> {
   return (await Promise.all(inputs)).flat();
 }
 
+/** The code of a module that runs the code `load` when one of its exports is first used. */
+function standIn(exports: readonly string[], load: string): string {
+  return `let loaded;
+    for (const name of ${JSON.stringify(exports)}) {
+      const get = () => (loaded ??= ${load})[name];
+      Object.defineProperty(exports, name, { enumerable: true, get });
+    }`;
+}
+
+/** It brings 35 of Node's modules, and few runs of the filter make a digest. */
+const LATE_CRYPTO: Plugin = {
+  name: 'late-crypto',
+  setup(builder): void {
+    const contents = standIn(Object.keys(crypto), "require('node:module').createRequire(process.execPath)('crypto')");
+    builder.onResolve({ filter: /^node:crypto$/ }, ({ path }) => ({ path, namespace: 'late' }));
+    builder.onLoad({ filter: /^/, namespace: 'late' }, () => ({ contents }));
+  },
+};
+
 /** Stands in for each side bundle, and has the function of `loader` read it when an export is first used. */
 function onDemand(loader: string): Plugin {
   return {
     name: 'on-demand',
     setup(builder): void {
       for (const { file, filter, exports } of SIDE_BUNDLES) {
-        const contents = `let loaded;
-          for (const name of ${JSON.stringify(exports)}) {
-            const get = () => (loaded ??= require('${loader}')('${file}'))[name];
-            Object.defineProperty(exports, name, { enumerable: true, get });
-          }`;
+        const contents = standIn(exports, `require('${loader}')('${file}')`);
         builder.onResolve({ filter }, () => ({ path: file, namespace: file }));
         builder.onLoad({ filter: /^/, namespace: file }, () => ({ contents, resolveDir: ROOT }));
       }
@@ -105,7 +121,7 @@ export async function bundleProgram(
   const split = new DeploySplit(whole.metafile, entry);
   const outfile = join(dirname(options.outfile), DEPLOY_BUNDLE);
   const files = await Promise.all([
-    bundle({ entryPoints: [entry], plugins: [...plugins, split.inProgram(loader)], ...options }),
+    bundle({ entryPoints: [entry], plugins: [...plugins, LATE_CRYPTO, split.inProgram(loader)], ...options }),
     bundle({ stdin: split.entry(), plugins: [split.inSide()], outfile, minify: true }),
   ]);
   return files.flat();

@@ -34,3 +34,13 @@ it('the build stops at an import that would bring the plan into the filter', () 
   const inputs = { 'src/a.ts': { bytes: 0, imports: [{ path: 'src/plan/b.ts', kind: 'import-statement' as const }] } };
   expect(() => new DeploySplit({ inputs, outputs: {} }, 'src/a.ts')).toThrow('so the filter would load it');
 });
+
+it("the filter with no cluster loads none of Node's modules for a network or for digests", async () => {
+  const probe = folderWith({
+    'probe.cjs': "process.on('exit', () => require('fs').writeSync(2, process.moduleLoadList.join('\\n')));",
+  });
+  const args = ['--require', join(probe, 'probe.cjs'), LAUNCHER, '-n', 'shop'];
+  const loaded = (await ok(exec(process.execPath, args, { input: configMap('a') }))).stderr.split('\n');
+  expect(loaded).toContain('NativeModule fs');
+  expect(loaded.filter((name) => /^NativeModule (?:crypto|tls|https)$/.test(name))).toEqual([]);
+});
