@@ -24,7 +24,7 @@ export function firstTemplateOf({ live, wanted, dependents }: StatefulSet): Fiel
   const revision = dependents?.history.find(({ metadata }) => metadata.name === current);
   const held = get(revision, 'data.spec.template') as Fields | undefined;
   const next = get(wanted, 'spec.template') as Fields;
-  const goesBack = held && covers(held, next) && !covers(get(live, 'spec.template') as Fields, next);
+  const goesBack = held && covers(held, next) && !covers(get(live, 'spec.template'), next);
   return goesBack ? omit(held, '$patch') : undefined;
 }
 
