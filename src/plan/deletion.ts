@@ -44,9 +44,10 @@ export function refuseDeletion(
   const owner = consent.takesOwnership ? undefined : otherOwnerOf(live, release);
   if (owner) return refusal(`it now belongs to the release ${owner}`, { flags: ['--take-ownership'] });
   const finalizers = ((live.metadata.finalizers ?? []) as string[]).filter((each) => each !== LOAD_BALANCER_FINALIZER);
+  const ownsAny = ownedBy(live, dependents).length > 0 || ownsClaims(live);
   if (finalizers.length > 0)
     return refusal(`it has the finalizer ${someOf(finalizers)}`, {
-      remedy: `Delete it yourself${ownedBy(live, dependents).length > 0 || ownsClaims(live) ? ', with --cascade=orphan so that what it owns stays' : ''}. Run the same command again once it is gone.`,
+      remedy: `Delete it yourself${ownsAny ? ', with --cascade=orphan so that what it owns stays' : ''}. Run the same command again once it is gone.`,
     });
   // A StatefulSet is made to let go of its claims first.
   const lost = ownedBy(live, dependents).filter(
