@@ -122,10 +122,10 @@ describe.each(HELMS)('%s', (helm) => {
 
     await ok(release.fixup('rollback'));
     const [data] = (await release.get('StatefulSet', 'db')).spec.volumeClaimTemplates;
-    const sizes = [data, await release.get('PersistentVolumeClaim', 'data-db-0')].map(
+    const rolledBack = [data, await release.get('PersistentVolumeClaim', 'data-db-0')].map(
       ({ spec }) => spec.resources.requests.storage,
     );
-    expect([sizes, await release.claims()]).toEqual([['1Gi', '5Gi'], claims]);
+    expect([rolledBack, await release.claims()]).toEqual([['1Gi', '5Gi'], claims]);
   });
 
   it('adds a claim template only under --recreate, and then keeps the claims, also that of a pod that is gone', async () => {
