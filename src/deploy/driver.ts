@@ -11,7 +11,7 @@ import type { Step, Verdict } from '../plan/steps.ts';
 import type { Revision } from '../release/history.ts';
 import type { Hide } from '../secrets/hide.ts';
 import { checkPlan } from './execute/check.ts';
-import { execute, executeFirstSteps, type RunHelm } from './execute/index.ts';
+import { execute, executeFirstSteps, handBackIfDue, type RunHelm } from './execute/index.ts';
 import type { Job } from './job.ts';
 import { preview } from './preview.ts';
 import { HelmExit } from './session.ts';
@@ -116,10 +116,12 @@ async function carryOut({ plan, runHelm, writeFiles, announce }: Checked, operat
   report(operation);
   run.findings.step('deliver', () => writeFiles?.());
   if (!isUndo) announce();
+  const after = last?.revision ?? 0;
   let isMade = false;
   try {
-    await execute(plan, runHelm, last?.revision ?? 0, job, () => (isMade = true));
+    await execute(plan, runHelm, after, job, () => (isMade = true));
   } catch (error) {
+    if (isMade) await handBackIfDue(plan.steps, after + 1, job);
     if (isMade && undo && isFailure(error)) await undoAfter(error, undo, job);
     throw error;
   }

@@ -31,17 +31,9 @@ export async function execute(
   const goesOnAfterHelm = later.some((step) => step.do === 'delete') || first.some((step) => step.do === 'hold-back');
   let clearTrace = noop;
   const onWriting = (pid: number): void => void (clearTrace = leaveTrace(job, after + 1, pid, goesOnAfterHelm));
-  let isMade = false;
-  const noteMade = (): void => {
-    isMade = true;
-    onMade();
-  };
   try {
     await executeFirstSteps(first, after, job);
-    await runHelm(plan, { onWriting, onMade: noteMade }).catch(async (error: unknown) => {
-      if (isMade) await handBackIfDue(plan.steps, after + 1, job);
-      throw error;
-    });
+    await runHelm(plan, { onWriting, onMade });
     await executeSteps(later, job);
   } finally {
     clearTrace();
@@ -56,8 +48,8 @@ export async function executeFirstSteps(steps: readonly Step[], after: number, j
   await executeSteps(steps, job);
 }
 
-/** Helm's error stands, whatever becomes of these steps. */
-async function handBackIfDue(planned: readonly Step[], revision: number, job: Job): Promise<void> {
+/** For after `revision` has failed. Helm's error stands, whatever becomes of these steps. */
+export async function handBackIfDue(planned: readonly Step[], revision: number, job: Job): Promise<void> {
   const { interruption, invocation } = job.session;
   if (interruption.hasCome) return;
   try {
